@@ -1,0 +1,189 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// InformationRequirement asks an EtlDesign for one table.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:shortName=ir,categories=coal
+// +kubebuilder:printcolumn:name="Design",type=string,JSONPath=`.spec.designRef.name`
+// +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
+// +kubebuilder:printcolumn:name="Table",type=string,JSONPath=`.status.table`
+// +kubebuilder:printcolumn:name="Operations",type=integer,JSONPath=`.status.operations`
+// +kubebuilder:printcolumn:name="Reused",type=integer,JSONPath=`.status.reused`
+// +kubebuilder:printcolumn:name="Rows",type=integer,JSONPath=`.status.published.rows`
+// +kubebuilder:printcolumn:name="Last run",type=date,JSONPath=`.status.lastRun.finishTime`
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:printcolumn:name="Message",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].message`,priority=1
+type InformationRequirement struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	Spec InformationRequirementSpec `json:"spec"`
+	// +kubebuilder:default={observedGeneration: -1}
+	// +optional
+	Status InformationRequirementStatus `json:"status,omitzero"`
+}
+
+// InformationRequirementList is a list of InformationRequirements.
+//
+// +kubebuilder:object:root=true
+type InformationRequirementList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+
+	Items []InformationRequirement `json:"items"`
+}
+
+// InformationRequirementSpec defines a table, in the dimensional form or in SQL.
+//
+// +kubebuilder:validation:XValidation:rule="has(self.sql) != has(self.fact)",message="a requirement needs exactly one of sql and fact"
+// +kubebuilder:validation:XValidation:rule="has(self.fact) || !(has(self.measures) || has(self.dimensions) || has(self.filters))",message="measures, dimensions and filters need a fact"
+// +kubebuilder:validation:XValidation:rule="!has(self.fact) || (has(self.measures) && size(self.measures) > 0) || (has(self.dimensions) && size(self.dimensions) > 0)",message="a fact needs at least one measure or dimension"
+type InformationRequirementSpec struct {
+	// DesignRef is the design that loads the table.
+	DesignRef DesignReference `json:"designRef"`
+
+	// Target is the table in the design's warehouse.
+	// +kubebuilder:default={}
+	// +optional
+	Target Target `json:"target,omitzero"`
+
+	// Fact is the source whose rows are measured. It selects the dimensional form.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=63
+	// +optional
+	Fact string `json:"fact,omitempty"`
+
+	// Measures are aggregates over the fact's rows. They come after the dimensions in the table.
+	// +listType=map
+	// +listMapKey=name
+	// +kubebuilder:validation:MaxItems=1600
+	// +optional
+	Measures []NamedExpression `json:"measures,omitempty"`
+
+	// Dimensions are what the fact's rows are grouped by.
+	// +listType=map
+	// +listMapKey=name
+	// +kubebuilder:validation:MaxItems=1600
+	// +optional
+	Dimensions []NamedExpression `json:"dimensions,omitempty"`
+
+	// Filters are conditions that a row of the fact must all meet.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=256
+	// +kubebuilder:validation:items:MinLength=1
+	// +optional
+	Filters []string `json:"filters,omitempty"`
+
+	// SQL is one SELECT in PostgreSQL's dialect over the names of the design's sources.
+	// +kubebuilder:validation:MinLength=1
+	// +optional
+	SQL string `json:"sql,omitempty"`
+}
+
+// DesignReference is an EtlDesign in the requirement's namespace.
+type DesignReference struct {
+	// Name is the design's name.
+	// +kubebuilder:validation:MaxLength=63
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$`
+	Name string `json:"name"`
+}
+
+// NamedExpression is a column of the table and the SQL expression that computes it.
+type NamedExpression struct {
+	// Name is the column's name.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=63
+	Name string `json:"name"`
+
+	// Expression writes each column with the foreign keys that lead to it from the fact: supplier.nation.n_name.
+	// +kubebuilder:validation:MinLength=1
+	Expression string `json:"expression"`
+}
+
+// TargetMode is how a run's result enters the table.
+//
+// +kubebuilder:validation:Enum=Replace
+type TargetMode string
+
+// ModeReplace makes the table hold the latest result and nothing else.
+const ModeReplace TargetMode = "Replace"
+
+// Target is a table in the warehouse.
+type Target struct {
+	// Table is the table's name. The default is the requirement's name with - as _.
+	// +kubebuilder:validation:MaxLength=63
+	// +kubebuilder:validation:XValidation:rule="!self.contains('.')",message="a table's name has no dots: its schema is the warehouse connection's"
+	// +optional
+	Table string `json:"table,omitempty"`
+
+	// Mode is how a run's result enters the table.
+	// +kubebuilder:default=Replace
+	// +optional
+	Mode TargetMode `json:"mode,omitempty"`
+
+	// Adopt takes over an existing table that has no owner.
+	// +optional
+	Adopt bool `json:"adopt,omitempty"`
+}
+
+// InformationRequirementStatus is what the operator has made of a requirement.
+type InformationRequirementStatus struct {
+	// ObservedGeneration is the generation of the spec that this status describes.
+	// +optional
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+
+	// Conditions are Ready, Reconciling and Stalled.
+	// +listType=map
+	// +listMapKey=type
+	// +optional
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+
+	// Table is the table that the requirement loads.
+	// +optional
+	Table string `json:"table,omitempty"`
+
+	// Operations is the number of operations in the requirement's flow.
+	// +optional
+	Operations int `json:"operations"`
+
+	// Reused is how many of them the design already had.
+	// +optional
+	Reused int `json:"reused"`
+
+	// LastRun is the latest finished run that tried to load the table.
+	// +optional
+	LastRun *RequirementRun `json:"lastRun,omitempty"`
+
+	// Published describes the last good table. A failed run leaves it as it was.
+	// +optional
+	Published *Publication `json:"published,omitempty"`
+}
+
+// RequirementRun is one attempt to load a requirement's table.
+type RequirementRun struct {
+	// Job made the attempt.
+	Job string `json:"job"`
+
+	// Fingerprint identifies what was loaded. The table is loaded again when the requirement's differs.
+	Fingerprint string `json:"fingerprint"`
+
+	// FinishTime is when the run ended.
+	FinishTime metav1.Time `json:"finishTime"`
+
+	// Error is the cause, if the table was not published.
+	// +optional
+	Error string `json:"error,omitempty"`
+}
+
+// Publication is a table as a run left it.
+type Publication struct {
+	// Rows is the number of rows published.
+	Rows int64 `json:"rows"`
+
+	// Time is when the run ended.
+	Time metav1.Time `json:"time"`
+}
