@@ -1,0 +1,86 @@
+// Package cost estimates the size of each operation's result, and prices designs for an engine.
+package cost
+
+import (
+	"math"
+
+	"coal.dev/coal/internal/flow"
+)
+
+// Model prices work on one engine. Its unit is arbitrary: only comparisons within one model mean anything.
+type Model interface {
+	// Operation prices an operation alone, without its inputs.
+	Operation(op flow.Operation, sizes *Estimator) float64
+	// Fork prices handing a result to several readers.
+	Fork(rows float64, readers int) float64
+}
+
+// Kettle returns the model of a row-at-a-time engine that sorts to join and to group.
+func Kettle() Model {
+	return perRow{read: 4, write: 6, pass: 1, expression: 0.25, hash: 1, sort: 0.5, copy: 0.3}
+}
+
+// DuckDB returns the model of a vectorized engine that hashes to join and to group, and must store a result
+// to share it.
+func DuckDB() Model {
+	return perRow{read: 20, write: 20, pass: 0.05, expression: 0.1, hash: 1, store: 2, copy: 0.2}
+}
+
+// perRow prices each kind of work by the row.
+type perRow struct {
+	read, write float64
+	// pass is for a row that goes through any operation, and expression for each that is evaluated on it.
+	pass, expression float64
+	// hash is for matching or grouping a row, and sort for each comparison that must come first.
+	hash, sort float64
+	// store is for keeping a row of a shared result, and copy for handing it to each reader.
+	store, copy float64
+}
+
+func (m perRow) Operation(op flow.Operation, sizes *Estimator) float64 {
+	rows := sizes.Rows(op)
+	switch op := op.(type) {
+	case *flow.Source:
+		return rows * m.read
+	case *flow.Target:
+		return rows * m.write
+	case *flow.Filter:
+		return m.evaluate(sizes.Rows(op.Input), len(op.Predicates))
+	case *flow.Function:
+		return m.evaluate(rows, len(op.Exprs))
+	case *flow.Aggregate:
+		input := sizes.Rows(op.Input)
+		price := m.evaluate(input, len(op.Groups)+len(op.Measures)) + rows*m.pass
+		if len(op.Groups) > 0 {
+			price += m.match(input)
+		}
+		return price
+	case *flow.Limit:
+		return m.match(sizes.Rows(op.Input))
+	case *flow.Join:
+		return m.join(sizes.JoinOrder(op))
+	default:
+		return rows * m.pass
+	}
+}
+
+func (m perRow) Fork(rows float64, readers int) float64 {
+	if readers < 2 {
+		return 0
+	}
+	return rows * (m.store + m.copy*float64(readers))
+}
+
+func (m perRow) evaluate(rows float64, expressions int) float64 {
+	return rows * (m.pass + m.expression*float64(expressions))
+}
+
+func (m perRow) match(rows float64) float64 { return rows * (m.hash + m.sort*math.Log2(rows+1)) }
+
+func (m perRow) join(tree *JoinTree) float64 {
+	if tree.First == nil {
+		return 0
+	}
+	price := m.match(tree.First.Rows) + m.match(tree.Second.Rows) + tree.Pairs*m.pass
+	return price + m.join(tree.First) + m.join(tree.Second)
+}

@@ -1,0 +1,111 @@
+package expr
+
+import (
+	"slices"
+	"strings"
+)
+
+func canBeNull(op Op, args []*Expr) bool {
+	switch op {
+	case IsNull:
+		return false
+	case Coalesce, Greatest, Least:
+		return !slices.ContainsFunc(args, func(arg *Expr) bool { return !arg.nullable })
+	case Case:
+		for i := 1; i < len(args); i += 2 {
+			if args[i].nullable {
+				return true
+			}
+		}
+		return args[len(args)-1].nullable
+	default:
+		return slices.ContainsFunc(args, (*Expr).Nullable)
+	}
+}
+
+// canFail reports whether the call itself can raise an error. Leaving the calendar's range, or that of a
+// double, does not count: no real row does.
+func canFail(op Op, typ Type, args []*Expr) bool {
+	switch op {
+	case Add, Subtract, Multiply, Negate, Abs:
+		return typ.IsInteger()
+	case Divide, Modulo:
+		return !args[1].IsValue() || args[1].sign() <= 0
+	case Sqrt, Ln, Exp, Power, MakeDate:
+		return true
+	case Substring:
+		return len(args) == 3 && (!args[2].IsValue() || args[2].sign() < 0)
+	case SplitPart:
+		return !args[2].IsValue() || args[2].sign() == 0
+	case Like:
+		pattern := args[1].value
+		return !args[1].IsValue() || (len(pattern)-len(strings.TrimRight(pattern, `\`)))%2 == 1
+	case Cast:
+		return castCanFail(args[0].typ, typ)
+	default:
+		return false
+	}
+}
+
+func castCanFail(from, to Type) bool {
+	switch {
+	case to.IsText():
+		return false
+	case from.IsText():
+		return true
+	case from.IsFloat():
+		return to.Kind != Double
+	case !from.IsNumber():
+		return false
+	case from.IsInteger() && to.IsInteger():
+		return from.Bits() > to.Bits()
+	}
+	digits, bounded := from.AsNumeric().WholeDigits()
+	if from.Scale > to.Scale || from.Scaling == Unconstrained || from.Scaling == Quotient {
+		digits++ // Rounding up can carry.
+	}
+	switch {
+	case to.IsInteger():
+		return !bounded || digits >= integerDigits[to.Kind]
+	case to.Declared:
+		return !bounded || digits > to.Precision-to.Scale
+	default:
+		return false
+	}
+}
+
+// NullWhen reports whether the expression is certainly NULL on a row where the given columns are all NULL.
+func (e *Expr) NullWhen(null func(ColumnID) bool) bool {
+	nullArg := func(arg *Expr) bool { return arg.NullWhen(null) }
+	switch {
+	case e.op == Column:
+		return null(e.Column())
+	case e.op == Constant:
+		return e.nullable
+	case e.op.Strict():
+		return slices.ContainsFunc(e.args, nullArg)
+	case e.op == IsNull || e.op == Case:
+		return false
+	default:
+		return all(e.args, nullArg)
+	}
+}
+
+// RejectsNull reports whether the predicate is certainly not true on a row where the given columns are all NULL.
+func (e *Expr) RejectsNull(null func(ColumnID) bool) bool {
+	rejects := func(arg *Expr) bool { return arg.RejectsNull(null) }
+	switch {
+	case e.op == And:
+		return slices.ContainsFunc(e.args, rejects)
+	case e.op == Or:
+		return all(e.args, rejects)
+	case e.op == Not && e.args[0].op == IsNull:
+		return e.args[0].args[0].NullWhen(null)
+	default:
+		return e.NullWhen(null)
+	}
+}
+
+func all(exprs []*Expr, holds func(*Expr) bool) bool {
+	return !slices.ContainsFunc(exprs, func(e *Expr) bool { return !holds(e) })
+}

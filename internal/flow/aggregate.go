@@ -1,0 +1,140 @@
+package flow
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"coal.dev/coal/internal/expr"
+)
+
+// Summary is an aggregate function. All of them skip NULL arguments. An average is a Sum over a Count.
+type Summary string
+
+// The aggregate functions.
+const (
+	// Count counts its argument's values, or the rows if it has none.
+	Count Summary = "count"
+	// SumOfCounts rolls counts up: it is a Sum that gives 0, not NULL, for no rows.
+	SumOfCounts Summary = "sum_of_counts"
+	Sum         Summary = "sum"
+	Min         Summary = "min"
+	Max         Summary = "max"
+)
+
+// Measure is one call of an aggregate function.
+type Measure struct {
+	Summary  Summary
+	Arg      *expr.Expr // nil for count(*)
+	Distinct bool
+	// Type is the result's. A Sum of integers is a bigint or a numeric; Min and Max take booleans too.
+	Type expr.Type
+}
+
+// Key identifies the measure by its content.
+func (m Measure) Key() string {
+	arg := "*"
+	if m.Arg != nil {
+		arg = m.Arg.Key()
+	}
+	return strings.Join([]string{string(m.Summary), strconv.FormatBool(m.Distinct), string(m.Type.Kind), arg}, " ")
+}
+
+// Movable reports whether the measure may be computed on rows that it was not written for.
+func (m Measure) Movable() bool { return m.Arg == nil || m.Arg.Movable() }
+
+// Map returns the measure with its argument, if it has one, changed.
+func (m Measure) Map(change func(*expr.Expr) *expr.Expr) Measure {
+	if m.Arg != nil {
+		m.Arg = change(m.Arg)
+	}
+	return m
+}
+
+// Aggregate gives one row for each distinct value of its groups, NULL being a value like any other. With no
+// groups it gives exactly one row, also for no input. ColumnOf gives the ID of a group's column.
+type Aggregate struct {
+	properties
+	Input    Operation
+	Groups   []*expr.Expr
+	Measures []Measure
+}
+
+// NewAggregate returns an Aggregate. Groups and measures are sets.
+func NewAggregate(input Operation, groups []*expr.Expr, measures []Measure) *Aggregate {
+	from := input.Schema()
+	aggregate := &Aggregate{Input: input, Groups: from.bindAll(groups)}
+	for _, measure := range measures {
+		aggregate.Measures = append(aggregate.Measures, measure.Map(from.bind))
+	}
+	slices.SortFunc(aggregate.Measures, func(a, b Measure) int { return strings.Compare(a.Key(), b.Key()) })
+	aggregate.Measures = slices.CompactFunc(aggregate.Measures, func(a, b Measure) bool { return a.Key() == b.Key() })
+
+	schema, content := Schema{}, expr.Keys(aggregate.Groups)
+	for _, group := range aggregate.Groups {
+		schema[ColumnOf(group)] = from.describe(group)
+	}
+	keys := append([]Key{schema.IDs()}, keysWithin(input.Keys(), schema)...)
+	for _, measure := range aggregate.Measures {
+		schema[aggregate.ColumnOf(measure)] = aggregate.describe(measure)
+		content = append(content, measure.Key())
+	}
+	aggregate.properties = identify(KindAggregate, []Operation{input}, content...)
+	aggregate.schema, aggregate.keys = schema, keys
+	return aggregate
+}
+
+// ColumnOf returns the column of a measure. The groups are part of its definition; the other measures are not.
+func (a *Aggregate) ColumnOf(measure Measure) expr.ColumnID {
+	return generated(append(expr.Keys(a.Groups), measure.Key())...)
+}
+
+func (a *Aggregate) describe(measure Measure) Column {
+	if measure.Arg == nil || measure.Summary == SumOfCounts {
+		return Column{Type: measure.Type, Hint: "count"}
+	}
+	hint := a.Input.Schema().describe(measure.Arg).Hint
+	if prefix := string(measure.Summary) + "_"; !strings.HasPrefix(hint, prefix) {
+		hint = prefix + hint
+	}
+	nullable := measure.Summary != Count && (len(a.Groups) == 0 || measure.Arg.Nullable())
+	return Column{Type: measure.Type, Nullable: nullable, Hint: hint}
+}
+
+// Wanted returns the measures that give wanted columns.
+func (a *Aggregate) Wanted(wanted ColumnSet) []Measure {
+	return slices.DeleteFunc(slices.Clone(a.Measures), func(m Measure) bool { return !wanted[a.ColumnOf(m)] })
+}
+
+// Reads implements Operation.
+func (a *Aggregate) Reads(wanted ColumnSet) []ColumnSet {
+	reads := ColumnSet{}.Add(expr.Columns(a.Groups...)...)
+	for _, measure := range a.Wanted(wanted) {
+		if measure.Arg != nil {
+			reads.Add(expr.Columns(measure.Arg)...)
+		}
+	}
+	return []ColumnSet{reads}
+}
+
+// Over implements Operation.
+func (a *Aggregate) Over(inputs []Rewrite) Rewrite {
+	groups := inputs[0].Exprs(a.Groups)
+	measures := make([]Measure, len(a.Measures))
+	for i, measure := range a.Measures {
+		measures[i] = measure.Map(inputs[0].Expr)
+	}
+	aggregate := NewAggregate(inputs[0].Op, groups, measures)
+	columns := map[expr.ColumnID]expr.ColumnID{}
+	for i, group := range a.Groups {
+		columns[ColumnOf(group)] = ColumnOf(groups[i])
+	}
+	for i, measure := range a.Measures {
+		columns[a.ColumnOf(measure)] = aggregate.ColumnOf(measures[i])
+	}
+	return NewRewrite(a, aggregate, Rewrite{Renamed: columns}.Column)
+}
+
+func (a *Aggregate) narrow(wanted ColumnSet) Operation {
+	return NewAggregate(a.Input, a.Groups, a.Wanted(wanted))
+}

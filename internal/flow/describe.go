@@ -1,0 +1,121 @@
+package flow
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"coal.dev/coal/internal/expr"
+)
+
+// Labels gives each operation a short name, such as j3: the first letter of its kind, and a number.
+func (g *Graph) Labels() map[ID]string {
+	letters := map[Kind]string{KindFunction: "c"} // For "compute": filters have the f.
+	labels, counts := map[ID]string{}, map[Kind]int{}
+	for _, op := range g.Operations() {
+		letter, found := letters[op.Kind()]
+		if !found {
+			letter = string(op.Kind())[:1]
+		}
+		counts[op.Kind()]++
+		labels[op.ID()] = letter + strconv.Itoa(counts[op.Kind()])
+	}
+	return labels
+}
+
+// Describe says in one line what an operation does, for people.
+func Describe(op Operation) string {
+	switch op := op.(type) {
+	case *Source:
+		return op.Table.Name
+	case *Filter:
+		return op.Schema().list([]*expr.Expr{expr.AllOf(op.Predicates...)})
+	case *Projection:
+		return list(op.Kept, op.Schema().hint)
+	case *Function:
+		return op.Schema().list(op.Exprs)
+	case *Join:
+		return describeJoin(op)
+	case *Union:
+		return list(op.Columns, op.Schema().hint)
+	case *Aggregate:
+		return describeAggregate(op)
+	case *Limit:
+		return describeLimit(op)
+	case *Target:
+		return op.Table
+	default:
+		return string(op.Kind())
+	}
+}
+
+func describeJoin(join *Join) string {
+	var parts []string
+	known := Equalities{}
+	for _, condition := range join.Conditions {
+		if a, b, ok := EquatedColumns(condition); !ok || known.Equate(a, b) {
+			parts = append(parts, condition.Describe(join.Schema().hint))
+		}
+	}
+	for _, side := range join.Sides {
+		if side.Optional {
+			parts = append(parts, "left on "+expr.AllOf(side.On...).Describe(join.Schema().hint))
+		}
+	}
+	if len(parts) == 0 {
+		return "every pair"
+	}
+	return strings.Join(parts, ", ")
+}
+
+func describeAggregate(aggregate *Aggregate) string {
+	from := aggregate.Input.Schema()
+	text := list(aggregate.Measures, func(measure Measure) string {
+		switch {
+		case measure.Arg == nil:
+			return "count(*)"
+		case measure.Distinct:
+			return fmt.Sprintf("%s(distinct %s)", measure.Summary, measure.Arg.Describe(from.hint))
+		default:
+			return fmt.Sprintf("%s(%s)", measure.Summary, measure.Arg.Describe(from.hint))
+		}
+	})
+	switch {
+	case len(aggregate.Groups) == 0:
+		return text
+	case text == "":
+		return "distinct " + from.list(aggregate.Groups)
+	default:
+		return text + " by " + from.list(aggregate.Groups)
+	}
+}
+
+func describeLimit(limit *Limit) string {
+	text := fmt.Sprintf("%d rows", limit.Count)
+	if limit.Offset > 0 {
+		text += fmt.Sprintf(" after %d", limit.Offset)
+	}
+	if len(limit.Order) == 0 {
+		return text
+	}
+	return text + " by " + list(limit.Order, func(key SortKey) string {
+		if key.Descending {
+			return limit.Schema().hint(key.Column) + " desc"
+		}
+		return limit.Schema().hint(key.Column)
+	})
+}
+
+func (s Schema) hint(id expr.ColumnID) string { return s[id].Hint }
+
+func (s Schema) list(exprs []*expr.Expr) string {
+	return list(exprs, func(e *expr.Expr) string { return e.Describe(s.hint) })
+}
+
+func list[Item any](items []Item, describe func(Item) string) string {
+	parts := make([]string, len(items))
+	for i, item := range items {
+		parts[i] = describe(item)
+	}
+	return strings.Join(parts, ", ")
+}

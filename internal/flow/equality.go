@@ -1,0 +1,112 @@
+package flow
+
+import (
+	"maps"
+	"slices"
+
+	"coal.dev/coal/internal/expr"
+)
+
+// EquatedColumns returns the two columns of a predicate of the form a = b.
+func EquatedColumns(predicate *expr.Expr) (a, b expr.ColumnID, ok bool) {
+	args := predicate.Args()
+	if predicate.Op() != expr.Equal || args[0].Op() != expr.Column || args[1].Op() != expr.Column {
+		return "", "", false
+	}
+	return args[0].Column(), args[1].Column(), true
+}
+
+// Equalities sorts columns into classes that are equal on every row.
+type Equalities map[expr.ColumnID]expr.ColumnID
+
+// Class returns the one member that stands for a column's class.
+func (e Equalities) Class(id expr.ColumnID) expr.ColumnID {
+	for {
+		parent, found := e[id]
+		if !found {
+			return id
+		}
+		id = parent
+	}
+}
+
+// Equate records that two columns are equal, and reports whether that is news.
+func (e Equalities) Equate(a, b expr.ColumnID) bool {
+	a, b = e.Class(a), e.Class(b)
+	if a != b {
+		e[max(a, b)] = min(a, b)
+	}
+	return a != b
+}
+
+// withImpliedEqualities adds a = c to a = b and b = c, so that a join is the same however its chain of
+// equalities was written, and any two of its sides can be joined first.
+func withImpliedEqualities(conditions []*expr.Expr) []*expr.Expr {
+	classes, refs := Equalities{}, map[expr.ColumnID]*expr.Expr{}
+	for _, condition := range conditions {
+		if a, b, ok := EquatedColumns(condition); ok {
+			classes.Equate(a, b)
+			refs[a], refs[b] = condition.Args()[0], condition.Args()[1]
+		}
+	}
+	ids := slices.Sorted(maps.Keys(refs))
+	for i, a := range ids {
+		for _, b := range ids[:i] {
+			if classes.Class(a) == classes.Class(b) && RoleOf(a) != RoleOf(b) {
+				conditions = append(conditions, expr.Test(expr.Equal, refs[a], refs[b]))
+			}
+		}
+	}
+	return expr.Set(conditions...)
+}
+
+// ToOne reports whether a row of the known sides matches at most one row of the given side.
+func (j *Join) ToOne(side Side, known func(Role) bool) bool {
+	predicates := j.Conditions
+	if side.Optional {
+		predicates = side.On
+	}
+	bound := ColumnSet{}
+	for _, predicate := range predicates {
+		if a, b, ok := EquatedColumns(predicate); ok {
+			if side.Role.Owns(b) {
+				a, b = b, a
+			}
+			if side.Role.Owns(a) && !side.Role.Owns(b) && known(RoleOf(b)) {
+				bound.Add(Inner(a))
+			}
+		}
+	}
+	return slices.ContainsFunc(side.Input.Keys(), func(key Key) bool { return key.Within(bound.Has) })
+}
+
+// deriveKeys keeps the keys of each required side whose rows the other sides never repeat.
+func (j *Join) deriveKeys() []Key {
+	var keys []Key
+	for _, start := range j.Sides {
+		if start.Optional || !j.determinesAll(start) {
+			continue
+		}
+		for _, key := range start.Input.Keys() {
+			own := make(Key, len(key))
+			for i, id := range key {
+				own[i] = start.Role.Column(id)
+			}
+			keys = append(keys, own)
+		}
+	}
+	return keys
+}
+
+func (j *Join) determinesAll(start Side) bool {
+	known := map[Role]bool{start.Role: true}
+	for grown := true; grown; {
+		grown = false
+		for _, side := range j.Sides {
+			if !known[side.Role] && j.ToOne(side, func(role Role) bool { return known[role] }) {
+				known[side.Role], grown = true, true
+			}
+		}
+	}
+	return len(known) == len(j.Sides)
+}

@@ -1,0 +1,35 @@
+package flow
+
+import "coal.dev/coal/internal/expr"
+
+// Filter keeps the rows on which all its predicates are true. They have no order: a predicate that another
+// guards goes in a later Filter.
+type Filter struct {
+	properties
+	Input      Operation
+	Predicates []*expr.Expr
+}
+
+// NewFilter returns a Filter, or the input itself if there is no predicate.
+func NewFilter(input Operation, predicates ...*expr.Expr) Operation {
+	if len(predicates) == 0 {
+		return input
+	}
+	predicates = input.Schema().bindAll(predicates)
+	filter := &Filter{identify(KindFilter, []Operation{input}, expr.Keys(predicates)...), input, predicates}
+	filter.schema, filter.keys = input.Schema(), input.Keys()
+	return filter
+}
+
+// Movable reports whether the filter may see other rows than it does.
+func (f *Filter) Movable() bool { return expr.AllMovable(f.Predicates) }
+
+// Reads implements Operation.
+func (f *Filter) Reads(wanted ColumnSet) []ColumnSet {
+	return []ColumnSet{wanted.With(expr.Columns(f.Predicates...)...)}
+}
+
+// Over implements Operation.
+func (f *Filter) Over(inputs []Rewrite) Rewrite {
+	return Rewrite{Op: NewFilter(inputs[0].Op, inputs[0].Exprs(f.Predicates)...), Renamed: inputs[0].Renamed}
+}

@@ -1,0 +1,203 @@
+package flow
+
+import (
+	"maps"
+	"slices"
+)
+
+// Graph is a design: its requirements' targets, with every operation that feeds them interned by ID.
+//
+// A graph made by Draft records only how it differs from its base, so trying a change costs as much as the
+// change, however large the design.
+type Graph struct {
+	base    *Graph
+	nodes   map[ID]Node
+	targets map[string][]*Target
+}
+
+// Node is an operation's place in a graph. It is the zero value for one that is not in the graph.
+type Node struct {
+	Op Operation
+	// Consumers has an entry for each time that the operation is read.
+	Consumers []Operation
+}
+
+// NewGraph returns the graph of some targets.
+func NewGraph(targets ...*Target) *Graph {
+	g := &Graph{nodes: map[ID]Node{}, targets: map[string][]*Target{}}
+	for _, target := range targets {
+		g.Add(target)
+	}
+	return g
+}
+
+// Draft returns a copy to change. All drafts of a graph are void once it changes or one of them is committed.
+func (g *Graph) Draft() *Graph {
+	if g.base == nil {
+		draft := NewGraph()
+		draft.base = g
+		return draft
+	}
+	return &Graph{base: g.base, nodes: maps.Clone(g.nodes), targets: maps.Clone(g.targets)}
+}
+
+// Commit applies a draft's changes to its base.
+func (g *Graph) Commit() {
+	for id, node := range g.nodes {
+		g.base.setNode(id, node)
+	}
+	maps.Copy(g.base.targets, g.targets)
+}
+
+// Changes calls visit for each operation that a draft has added, removed, or given other consumers.
+func (g *Graph) Changes(visit func(before, after Node)) {
+	for _, id := range slices.Sorted(maps.Keys(g.nodes)) {
+		visit(g.base.nodes[id], g.nodes[id])
+	}
+}
+
+// ChangedTargets returns the targets in which a draft differs from its base, sorted. They determine the draft.
+func (g *Graph) ChangedTargets() []*Target {
+	var changed []*Target
+	for _, name := range slices.Sorted(maps.Keys(g.targets)) {
+		for _, target := range g.targets[name] {
+			if g.base.nodes[target.ID()].Op == nil {
+				changed = append(changed, target)
+			}
+		}
+	}
+	return changed
+}
+
+// Node returns an operation's place in the graph.
+func (g *Graph) Node(id ID) Node {
+	node, found := g.nodes[id]
+	if !found && g.base != nil {
+		return g.base.nodes[id]
+	}
+	return node
+}
+
+// Has reports whether the operation is in the graph.
+func (g *Graph) Has(op Operation) bool { return g.Node(op.ID()).Op != nil }
+
+func (g *Graph) setNode(id ID, node Node) {
+	if node.Op == nil && (g.base == nil || g.base.nodes[id].Op == nil) {
+		delete(g.nodes, id)
+	} else {
+		g.nodes[id] = node
+	}
+}
+
+// TargetsOf returns a requirement's targets.
+func (g *Graph) TargetsOf(requirement string) []*Target {
+	targets, found := g.targets[requirement]
+	if !found && g.base != nil {
+		return g.base.targets[requirement]
+	}
+	return targets
+}
+
+// Targets returns all targets, by the name of their requirement.
+func (g *Graph) Targets() []*Target {
+	names := slices.Collect(maps.Keys(g.targets))
+	if g.base != nil {
+		names = slices.AppendSeq(names, maps.Keys(g.base.targets))
+	}
+	slices.Sort(names)
+	var targets []*Target
+	for _, name := range slices.Compact(names) {
+		targets = append(targets, g.TargetsOf(name)...)
+	}
+	return targets
+}
+
+// Operations returns all operations, inputs first, in an order that depends only on the graph's content.
+func (g *Graph) Operations() []Operation { return Operations(g.Targets()...) }
+
+// Add puts a target in the graph. What feeds it is shared with any equal operation that is there.
+func (g *Graph) Add(target *Target) {
+	g.targets[target.Requirement] = append(slices.Clone(g.TargetsOf(target.Requirement)), target)
+	g.retain(target)
+}
+
+// Remove takes out a requirement's targets, and what fed only them.
+func (g *Graph) Remove(requirement string) {
+	for _, target := range g.TargetsOf(requirement) {
+		g.release(target)
+	}
+	g.targets[requirement] = nil
+}
+
+func (g *Graph) retain(op Operation) {
+	if g.Has(op) {
+		return
+	}
+	g.setNode(op.ID(), Node{Op: op})
+	for _, input := range op.Inputs() {
+		g.retain(input)
+		node := g.Node(input.ID())
+		node.Consumers = append(slices.Clip(node.Consumers), op)
+		g.setNode(input.ID(), node)
+	}
+}
+
+func (g *Graph) release(op Operation) {
+	g.setNode(op.ID(), Node{})
+	for _, input := range op.Inputs() {
+		node := g.Node(input.ID())
+		i := slices.IndexFunc(node.Consumers, func(consumer Operation) bool { return consumer.ID() == op.ID() })
+		node.Consumers = slices.Delete(slices.Clone(node.Consumers), i, i+1)
+		g.setNode(input.ID(), node)
+		if len(node.Consumers) == 0 {
+			g.release(input)
+		}
+	}
+}
+
+// Replace puts equivalent operations in the place of some, for every one of their consumers.
+func (g *Graph) Replace(rewrites map[ID]Rewrite) {
+	affected := map[ID]Operation{}
+	var mark func(Operation)
+	mark = func(op Operation) {
+		if affected[op.ID()] == nil {
+			affected[op.ID()] = op
+			for _, consumer := range g.Node(op.ID()).Consumers {
+				mark(consumer)
+			}
+		}
+	}
+	for id, rewrite := range rewrites {
+		if rewrite.Op.ID() != id || len(rewrite.Renamed) > 0 {
+			mark(g.Node(id).Op)
+		}
+	}
+	transform := Transform(func(op Operation, _ func(Operation) Rewrite) (Rewrite, bool) {
+		if affected[op.ID()] == nil {
+			return Keep(op), true
+		}
+		rewrite, found := rewrites[op.ID()]
+		return rewrite, found
+	})
+	for _, id := range slices.Sorted(maps.Keys(affected)) {
+		if target, isTarget := affected[id].(*Target); isTarget {
+			g.replaceTarget(target, AsTarget(transform(target)))
+		}
+	}
+}
+
+func (g *Graph) replaceTarget(old, replacement *Target) {
+	if old.ID() == replacement.ID() {
+		return
+	}
+	targets := slices.Clone(g.TargetsOf(old.Requirement))
+	targets[slices.IndexFunc(targets, func(target *Target) bool { return target.ID() == old.ID() })] = replacement
+	g.targets[old.Requirement] = targets
+	g.retain(replacement)
+	g.release(old)
+}
+
+// AsTarget returns the operation of a target's rewrite, which is always a target.
+func AsTarget(rewrite Rewrite) *Target {
+	return rewrite.Op.(*Target) //nolint:forcetypeassert // Target.Over returns nothing else.
+}

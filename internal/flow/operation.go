@@ -1,0 +1,107 @@
+// Package flow is the logical model of an ETL design: immutable operations, identified by their content, in
+// a graph that runs from sources to targets.
+package flow
+
+import (
+	"slices"
+
+	"coal.dev/coal/internal/expr"
+)
+
+// ID is a hash of an operation's content and inputs. Operations with one ID are one operation.
+type ID string
+
+// Kind is the class of an operation, as `coal plan` prints it.
+type Kind string
+
+// The kinds of operation.
+const (
+	KindSource     Kind = "source"
+	KindFilter     Kind = "filter"
+	KindProjection Kind = "projection"
+	KindFunction   Kind = "function"
+	KindJoin       Kind = "join"
+	KindUnion      Kind = "union"
+	KindAggregate  Kind = "aggregate"
+	KindLimit      Kind = "limit"
+	KindTarget     Kind = "target"
+)
+
+// Operation turns bags of rows into a bag of rows. Only a Target has a side effect. Its fields are read-only.
+type Operation interface {
+	ID() ID
+	Kind() Kind
+	Inputs() []Operation
+	// Schema has every column that the operation can give. Which of them it must keep follows from its
+	// consumers: see Graph.Needs.
+	Schema() Schema
+	// Keys are sets of columns on which no two rows agree, if the sources' declared keys hold.
+	Keys() []Key
+	// Sources names the sources that feed the operation, sorted.
+	Sources() []string
+	// Reads returns, for each input, the columns that it takes to give the wanted ones.
+	Reads(wanted ColumnSet) []ColumnSet
+	// Over returns the same operation on equivalent inputs.
+	Over(inputs []Rewrite) Rewrite
+}
+
+// narrower is an operation that generates columns on request, and so can shed those that nobody wants.
+type narrower interface {
+	narrow(wanted ColumnSet) Operation
+}
+
+// properties holds what every operation derives once, when it is made.
+type properties struct {
+	id      ID
+	kind    Kind
+	inputs  []Operation
+	schema  Schema
+	keys    []Key
+	sources []string
+}
+
+func (p *properties) ID() ID              { return p.id }
+func (p *properties) Kind() Kind          { return p.kind }
+func (p *properties) Inputs() []Operation { return p.inputs }
+func (p *properties) Schema() Schema      { return p.schema }
+func (p *properties) Keys() []Key         { return p.keys }
+func (p *properties) Sources() []string   { return p.sources }
+
+func identify(kind Kind, inputs []Operation, content ...string) properties {
+	p := properties{kind: kind, inputs: inputs}
+	parts := []string{string(kind)}
+	for _, input := range inputs {
+		parts = append(parts, string(input.ID()))
+		p.sources = append(p.sources, input.Sources()...)
+	}
+	slices.Sort(p.sources)
+	p.sources = slices.Compact(p.sources)
+	p.id = ID(expr.Hash(append(parts, content...)...))
+	return p
+}
+
+// Walk visits each operation that feeds the roots once, inputs first, and the roots too.
+func Walk[Root Operation](roots []Root, visit func(Operation)) {
+	seen := map[ID]bool{}
+	var walk func(Operation)
+	walk = func(op Operation) {
+		if seen[op.ID()] {
+			return
+		}
+		seen[op.ID()] = true
+		for _, input := range op.Inputs() {
+			walk(input)
+		}
+		visit(op)
+	}
+	for _, root := range roots {
+		walk(root)
+	}
+}
+
+// Operations returns what Walk visits.
+func Operations[Root Operation](roots ...Root) []Operation {
+	var ops []Operation
+	Walk(roots, func(op Operation) { ops = append(ops, op) })
+	return ops
+}

@@ -1,0 +1,136 @@
+package flow
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"coal.dev/coal/internal/expr"
+)
+
+// Column is one column of an operation's output.
+type Column struct {
+	Type     expr.Type
+	Nullable bool
+	// Hint is a word for people, such as a source column's name. It identifies nothing.
+	Hint string
+}
+
+// Schema has an operation's columns. They have no order until a Target gives them one.
+type Schema map[expr.ColumnID]Column
+
+// Has reports whether the schema has the column.
+func (s Schema) Has(id expr.ColumnID) bool {
+	_, found := s[id]
+	return found
+}
+
+// IDs returns the columns, sorted.
+func (s Schema) IDs() []expr.ColumnID { return slices.Sorted(maps.Keys(s)) }
+
+// MissingColumn is what a constructor panics with when asked to read a column that its input lacks. That is
+// a defect in a rule or a damaged stored design, never a user's mistake.
+type MissingColumn expr.ColumnID
+
+func (m MissingColumn) Error() string { return fmt.Sprintf("the input has no column %q", string(m)) }
+
+func (s Schema) column(id expr.ColumnID) Column {
+	column, found := s[id]
+	if !found {
+		panic(MissingColumn(id))
+	}
+	return column
+}
+
+// Ref returns an expression that reads the column.
+func (s Schema) Ref(id expr.ColumnID) *expr.Expr {
+	column := s.column(id)
+	return expr.Ref(id, column.Type, column.Nullable)
+}
+
+// bind checks that the schema has what the expression reads, and brings its nullability up to date.
+func (s Schema) bind(e *expr.Expr) *expr.Expr {
+	return e.Rewrite(func(part *expr.Expr) *expr.Expr {
+		if part.Op() != expr.Column || s.column(part.Column()).Nullable == part.Nullable() {
+			return nil
+		}
+		return s.Ref(part.Column())
+	})
+}
+
+func (s Schema) bindAll(exprs []*expr.Expr) []*expr.Expr {
+	bound := make([]*expr.Expr, len(exprs))
+	for i, e := range exprs {
+		bound[i] = s.bind(e)
+	}
+	return expr.Set(bound...)
+}
+
+// ColumnOf returns the column that holds an expression, once a Function or a grouping has computed it.
+func ColumnOf(e *expr.Expr) expr.ColumnID {
+	if e.Op() == expr.Column {
+		return e.Column()
+	}
+	return generated("computed", e.Key())
+}
+
+// generated names a column after its definition. No source column's ID starts with "=".
+func generated(definition ...string) expr.ColumnID {
+	return expr.ColumnID("=" + expr.Hash(definition...))
+}
+
+// describe returns the column that holds an expression over the schema.
+func (s Schema) describe(e *expr.Expr) Column {
+	if e.Op() == expr.Column {
+		return s.column(e.Column())
+	}
+	hint := "value"
+	if read := expr.Columns(e); len(read) == 1 {
+		hint = s.column(read[0]).Hint
+	}
+	return Column{Type: e.Type(), Nullable: e.Nullable(), Hint: hint}
+}
+
+// ColumnSet is a set of columns.
+type ColumnSet map[expr.ColumnID]bool
+
+// Add puts columns in the set, and returns it.
+func (c ColumnSet) Add(ids ...expr.ColumnID) ColumnSet {
+	for _, id := range ids {
+		c[id] = true
+	}
+	return c
+}
+
+// Has reports whether the set has the column.
+func (c ColumnSet) Has(id expr.ColumnID) bool { return c[id] }
+
+// Sorted returns the columns, sorted.
+func (c ColumnSet) Sorted() []expr.ColumnID { return slices.Sorted(maps.Keys(c)) }
+
+// With returns a new set that also has the given columns.
+func (c ColumnSet) With(ids ...expr.ColumnID) ColumnSet {
+	set := make(ColumnSet, len(c)+len(ids))
+	maps.Copy(set, c)
+	return set.Add(ids...)
+}
+
+// Key is a set of columns on which no two rows agree. The empty key means at most one row.
+type Key []expr.ColumnID
+
+// Within reports whether each of the key's columns is among those given.
+func (k Key) Within(has func(expr.ColumnID) bool) bool {
+	return !slices.ContainsFunc(k, func(id expr.ColumnID) bool { return !has(id) })
+}
+
+func keysWithin(keys []Key, schema Schema) []Key {
+	return slices.DeleteFunc(slices.Clone(keys), func(key Key) bool { return !key.Within(schema.Has) })
+}
+
+func idStrings(ids []expr.ColumnID) []string {
+	strings := make([]string, len(ids))
+	for i, id := range ids {
+		strings[i] = string(id)
+	}
+	return strings
+}
