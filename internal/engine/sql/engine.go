@@ -1,0 +1,23 @@
+// Package sql writes a plan as a SQL script.
+package sql
+
+import (
+	"coal.dev/coal/internal/cost"
+	"coal.dev/coal/internal/engine"
+)
+
+// MainFile is the name of the script.
+const MainFile = "main.sql"
+
+// DuckDB returns the engine that writes DuckDB's dialect.
+func DuckDB() engine.Engine { return duckDB{} }
+
+type duckDB struct{}
+
+func (duckDB) Name() string { return "DuckDB" }
+
+func (duckDB) Model() cost.Model { return cost.DuckDB() }
+
+func (duckDB) Generate(engine.Work) (map[string][]byte, error) {
+	return map[string][]byte{MainFile: nil}, nil
+}
