@@ -1,0 +1,65 @@
+package csvfile
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"coal.dev/coal/internal/flow"
+)
+
+// layout says where a file has the wanted columns.
+type layout struct {
+	width     int
+	positions []int
+}
+
+// layoutByName reads a header.
+func layoutByName(header [][]byte, wanted []flow.TableColumn) (layout, error) {
+	names := make([]string, len(header))
+	for i, field := range header {
+		names[i] = unquote(field)
+	}
+	found := layout{width: len(names)}
+	for _, column := range wanted {
+		position, err := locate(names, column.Name)
+		if err != nil {
+			return layout{}, err
+		}
+		found.positions = append(found.positions, position)
+	}
+	return found, nil
+}
+
+// locate finds a name as it is spelt, or failing that whatever its case and the spaces around it.
+func locate(names []string, name string) (int, error) {
+	exact := func(other string) bool { return other == name }
+	loose := func(other string) bool { return strings.EqualFold(strings.TrimSpace(other), name) }
+	for _, matches := range []func(string) bool{exact, loose} {
+		position := slices.IndexFunc(names, matches)
+		if position < 0 {
+			continue
+		}
+		if slices.ContainsFunc(names[position+1:], matches) {
+			return 0, fmt.Errorf("the header names column %q twice", name)
+		}
+		return position, nil
+	}
+	const shown = 20
+	return 0, fmt.Errorf("the header has no column %q, only %.60q; check the connection's delimiter, header and encoding",
+		name, names[:min(len(names), shown)])
+}
+
+// layoutByPosition takes a file without a header to start with the declared columns, in their order.
+func layoutByPosition(width int, table *flow.Table, wanted []flow.TableColumn) (layout, error) {
+	if width < len(table.Columns) {
+		return layout{}, fmt.Errorf("found %d fields, but %d columns are declared; check the connection's delimiter",
+			width, len(table.Columns))
+	}
+	found := layout{width: width}
+	for _, column := range wanted {
+		found.positions = append(found.positions,
+			slices.IndexFunc(table.Columns, func(declared flow.TableColumn) bool { return declared.Name == column.Name }))
+	}
+	return found, nil
+}
