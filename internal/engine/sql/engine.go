@@ -1,4 +1,4 @@
-// Package sql writes a plan as a SQL script.
+// Package sql writes a plan as a SQL script whose results are PostgreSQL's.
 package sql
 
 import (
@@ -18,6 +18,11 @@ func (duckDB) Name() string { return "DuckDB" }
 
 func (duckDB) Model() cost.Model { return cost.DuckDB() }
 
-func (duckDB) Generate(engine.Work) (map[string][]byte, error) {
-	return map[string][]byte{MainFile: nil}, nil
+func (duckDB) Generate(work engine.Work) (map[string][]byte, error) {
+	script := newScript(work)
+	text := script.write()
+	if script.err != nil {
+		return nil, script.err
+	}
+	return map[string][]byte{MainFile: []byte(text)}, nil
 }

@@ -1,0 +1,116 @@
+package sql
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"strings"
+
+	"coal.dev/coal/internal/engine"
+	"coal.dev/coal/internal/expr"
+	"coal.dev/coal/internal/physical"
+)
+
+// lineOptions make COPY write a column of lines as they are.
+const lineOptions = "FORMAT csv, QUOTE '', ESCAPE '', COMPRESSION none"
+
+func (s *script) load(step *physical.Step, load *physical.Load) {
+	columns := each(load.Columns, func(column physical.Column) value {
+		return s.convert(s.field(step.Inputs[0], column.Field), column.Type)
+	})
+	switch files := s.work.Warehouse.Files; {
+	case files == nil:
+		s.createOutput(step, s.textColumns(columns))
+		s.add(Output, step, s.toPostgres(step, load))
+	case files.Format == engine.Parquet:
+		s.createOutput(step, s.parquetColumns(load, columns))
+		s.toFile(step, load.Table+".parquet", "FORMAT parquet")
+	default:
+		delimiter := cmp.Or(files.Delimiter, ",")
+		s.createOutput(step, []string{s.line(columns, delimiter) + " AS " + s.identifier(header(load, delimiter))})
+		s.toFile(step, load.Table+".csv", fmt.Sprint(lineOptions, ", HEADER ", files.Header))
+	}
+	s.add(Drop, step, "DROP VIEW IF EXISTS "+OutputView(step.Name)+";")
+	s.release(step)
+}
+
+func (s *script) createOutput(step *physical.Step, items []string) {
+	query := selectList(items) + "\nFROM " + quote(step.Inputs[0].Name)
+	s.add(Compute, step, describe(step)+"CREATE TEMP VIEW "+OutputView(step.Name)+" AS\n"+s.with(step, query)+";")
+}
+
+func (s *script) toFile(step *physical.Step, name, options string) {
+	files, variable := s.work.Warehouse.Files, PathVariable(step.Name)
+	note := ""
+	if encodingName(files) != "utf-8" {
+		note = comment("DuckDB writes only UTF-8: convert the file to " + files.Encoding + " afterwards.")
+	}
+	s.add(Output, step, note+"SET VARIABLE "+variable+" = "+Literal(path.Join(folder(files), name))+";")
+	s.add(Write, step, "COPY "+OutputView(step.Name)+" TO (getvariable('"+variable+"')) ("+options+");")
+}
+
+// textColumns are for PostgreSQL, which reads every type exactly from text.
+func (s *script) textColumns(columns []value) []string {
+	items := make([]string, len(columns))
+	for i, column := range columns {
+		items[i] = fmt.Sprintf("%s AS c%d", s.print(column), i+1)
+	}
+	return items
+}
+
+// toPostgres is how a plain DuckDB fills a table in PostgreSQL.
+func (s *script) toPostgres(step *physical.Step, load *physical.Load) string {
+	pgTable := s.identifier(s.work.Warehouse.Postgres.Schema) + "." + s.identifier(load.Table)
+	table := s.database(s.work.Warehouse) + "." + pgTable
+	columns := each(load.Columns, func(column physical.Column) string { return s.identifier(column.Name) + " " + column.Type.String() })
+	return comment("The table must exist: CREATE TABLE "+pgTable+" ("+list(columns)+")") +
+		"BEGIN;\nDELETE FROM " + table + ";\nINSERT INTO " + table + " SELECT * FROM " + OutputView(step.Name) + ";\nCOMMIT;"
+}
+
+// line writes a row of CSV itself, because DuckDB quotes other fields than PostgreSQL does.
+func (s *script) line(columns []value, delimiter string) string {
+	fields := each(columns, func(column value) string {
+		text := value{sql: s.print(column)}
+		if !column.typ.IsText() && strings.Contains(",;|\t", delimiter) {
+			return call("coalesce", text.sql, "''")
+		}
+		text.simple = column.simple
+		return macro("coal_csv_quote", text, word(delimiter))
+	})
+	return "concat_ws(" + Literal(delimiter) + ",\n    " + strings.Join(fields, ",\n    ") + ")"
+}
+
+func header(load *physical.Load, delimiter string) string {
+	return strings.Join(each(load.Columns, func(column physical.Column) string {
+		if strings.ContainsAny(column.Name, `"`+delimiter) {
+			return quote(column.Name)
+		}
+		return column.Name
+	}), delimiter)
+}
+
+func (s *script) parquetColumns(load *physical.Load, columns []value) []string {
+	items, seen := make([]string, len(columns)), map[string]bool{}
+	for i, column := range load.Columns {
+		if seen[strings.ToLower(column.Name)] {
+			s.refuse("a Parquet file with two columns called %q in different cases", column.Name)
+		}
+		seen[strings.ToLower(column.Name)] = true
+		items[i] = s.parquetValue(columns[i]) + " AS " + s.identifier(column.Name)
+	}
+	return items
+}
+
+func (s *script) parquetValue(v value) string {
+	switch {
+	case isQuotient(v.typ):
+		text := value{sql: call("coal_quotient_text", v.sql)}
+		return cast(macro("coal_quotient_stored", text), s.typeName(decimal(maxDigits, expr.QuotientScale)))
+	case v.typ.Kind == expr.Instant:
+		return call("timezone", "'UTC'", v.sql)
+	case v.typ.Kind == expr.Char:
+		return s.print(v)
+	default:
+		return cast(v.sql, s.typeName(v.typ))
+	}
+}

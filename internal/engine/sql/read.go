@@ -1,0 +1,151 @@
+package sql
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"strings"
+
+	"coal.dev/coal/internal/engine"
+	"coal.dev/coal/internal/expr"
+	"coal.dev/coal/internal/physical"
+)
+
+// read stores a source as a table, checking every value on the way.
+func (s *script) read(step *physical.Step, read *physical.Read) {
+	connection := s.work.Connections[read.Table.Connection]
+	if connection.Postgres == nil && connection.Files == nil {
+		s.refuse("the source %s, whose connection %q is not defined", read.Table.Name, read.Table.Connection)
+		return
+	}
+	s.add(Input, step, "CREATE TEMP VIEW "+InputView(step.Name)+" AS\n"+s.input(read, connection)+";")
+
+	made := map[string]string{}
+	for i, field := range step.Fields {
+		made[field.Name] = s.checkedColumn(step, i, connection.Files != nil && connection.Files.Format == engine.Parquet)
+	}
+	s.add(Compute, step, createTable(step, selectFields(step, made)+"\nFROM "+InputView(step.Name)+" AS raw"))
+	s.add(Drop, step, "DROP VIEW IF EXISTS "+InputView(step.Name)+";")
+	if len(read.Key) > 0 {
+		s.add(Compute, step, s.keyCheck(step, read))
+	}
+}
+
+func (s *script) checkedColumn(step *physical.Step, i int, typed bool) string {
+	column := step.Action.(*physical.Read).Columns[i]
+	typ, raw := column.Type, fmt.Sprint("raw.c", i+1)
+	reject := func(cause string) string {
+		return call("coal_reject", "raw.origin", "raw.line", Literal(column.Name), cause)
+	}
+	text, ifNull := raw, "NULL"
+	if typed {
+		text = cast(raw, "VARCHAR")
+	}
+	if column.NotNull {
+		ifNull = reject("'it is declared notNull, but is NULL'")
+	}
+	parsed := s.parse(text, typ, cmp.Or(s.work.TimeZone, "UTC"))
+	if parsed == text && !column.NotNull {
+		return text
+	}
+	if name := s.typeName(typ); typed && !typ.IsText() && typ.Kind != expr.Instant {
+		parsed = fmt.Sprintf("CASE WHEN typeof(%s) = '%s' THEN %s ELSE %s END", raw, name, cast(raw, name), parsed)
+	}
+	return orElse(raw, ifNull, parsed, reject(invalid(text, typ)+advice(typ)))
+}
+
+func advice(typ expr.Type) string {
+	switch {
+	case typ.Kind == expr.Numeric && !typ.Declared:
+		return " || " + Literal(fmt.Sprintf("; for more than %d digits before the point or %d after, declare numeric(p,s)", wholeDigits(typ), typ.Scale))
+	case typ.Kind == expr.Numeric && typ.Precision > maxDigits:
+		return " || " + Literal(fmt.Sprintf("; DuckDB holds at most %d digits", maxDigits))
+	case typ.Kind == expr.Date:
+		return " || '; write it as YYYY-MM-DD'"
+	case typ.IsTemporal():
+		return " || '; write it as YYYY-MM-DD HH:MM:SS'"
+	default:
+		return ""
+	}
+}
+
+func (s *script) keyCheck(step *physical.Step, read *physical.Read) string {
+	shown := each(read.Key, func(name string) string { return s.print(s.field(step, name)) })
+	before := fmt.Sprintf("source %s: primary key (%s) = (", read.Table.Name, list(keyColumns(step, read)))
+	message := Literal(before) + " || " + call("concat_ws", "', '", list(shown)) + " || ') is repeated'"
+	key := list(each(read.Key, quote))
+	return "SELECT " + call("error", message) + "\nFROM " + quote(step.Name) + " GROUP BY " + key + " HAVING count(*) > 1;"
+}
+
+func keyColumns(step *physical.Step, read *physical.Read) []string {
+	columns := map[string]string{}
+	for i, field := range step.Fields {
+		columns[field.Name] = read.Columns[i].Name
+	}
+	return each(read.Key, func(field string) string { return columns[field] })
+}
+
+// input is how a plain DuckDB reaches a source.
+func (s *script) input(read *physical.Read, connection engine.Connection) string {
+	origin, from := "_file", ""
+	switch files := connection.Files; {
+	case files == nil:
+		origin, from = Literal(read.Table.Location), s.schema(connection)+"."+s.identifier(read.Table.Location)
+	case files.Format == engine.Parquet:
+		from = call("read_parquet", filePattern(files, read), fileOptions, "union_by_name = true", "binary_as_string = true")
+	default:
+		from = readCSV(files, read)
+	}
+	items := []string{origin + " AS origin", "NULL AS line"}
+	for i, column := range read.Columns {
+		stored := "stored." + s.identifier(column.Name)
+		if connection.Postgres != nil {
+			stored = cast(stored, "VARCHAR")
+		}
+		items = append(items, fmt.Sprintf("%s AS c%d", stored, i+1))
+	}
+	return selectList(items) + "\nFROM " + from + " AS stored"
+}
+
+const fileOptions = "filename = '_file', hive_partitioning = false"
+
+func readCSV(files *engine.Files, read *physical.Read) string {
+	options := []string{
+		filePattern(files, read), fileOptions,
+		"\n  delim = " + Literal(cmp.Or(files.Delimiter, ",")), fmt.Sprint("header = ", files.Header),
+		`quote = '"', escape = '"', comment = '', skip = 0, all_varchar = true, allow_quoted_nulls = false`,
+	}
+	if !files.Header {
+		names := make([]string, len(read.Table.Columns))
+		for i, column := range read.Table.Columns {
+			names[i] = Literal(column.Name)
+		}
+		options = append(options, "names = ["+list(names)+"]")
+	}
+	if encoding := encodingName(files); encoding != "utf-8" {
+		options = append(options, "encoding = "+Literal(encoding))
+	}
+	return call("read_csv", options...)
+}
+
+func encodingName(files *engine.Files) string {
+	switch name := strings.ToLower(files.Encoding); name {
+	case "", "utf8":
+		return "utf-8"
+	case "iso-8859-1", "latin1":
+		return "latin-1"
+	default:
+		return name
+	}
+}
+
+func folder(files *engine.Files) string { return path.Clean(files.Path) }
+
+func filePattern(files *engine.Files, read *physical.Read) string {
+	return Literal(path.Join(EscapeGlob(folder(files)), read.Table.Location))
+}
+
+// EscapeGlob keeps DuckDB from taking a path for a pattern.
+func EscapeGlob(path string) string {
+	return strings.NewReplacer("*", "[*]", "?", "[?]", "[", "[[]").Replace(path)
+}

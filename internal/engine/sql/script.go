@@ -1,0 +1,154 @@
+package sql
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"coal.dev/coal/internal/engine"
+	"coal.dev/coal/internal/physical"
+)
+
+const settings = `SET TimeZone = 'UTC';
+SET Calendar = 'gregorian';
+SET default_collation = 'binary';
+SET error_on_division_by_zero = true;
+SET ieee_floating_point_ops = true;
+SET VARIABLE ` + NowVariable + ` = coalesce(getvariable('` + NowVariable + `'), timezone('UTC', now()));`
+
+// script writes a plan as statements. A stored step is a temporary table; any other is part of its reader's query.
+type script struct {
+	renderer
+	work       engine.Work
+	stored     map[*physical.Step]bool
+	unread     map[*physical.Step]int
+	statements []Statement
+}
+
+func newScript(work engine.Work) *script {
+	s := &script{work: work, stored: storedSteps(work.Plan), unread: map[*physical.Step]int{}}
+	for _, step := range work.Plan.Steps {
+		for _, input := range step.Inputs {
+			s.unread[input]++
+		}
+	}
+	return s
+}
+
+// storedSteps picks the sources, the shared results, and both sides of each step that can fail or is volatile.
+// Within one query the optimizer would be free to show such a step other rows, or to repeat it.
+func storedSteps(plan *physical.Plan) map[*physical.Step]bool {
+	stored := map[*physical.Step]bool{}
+	for _, step := range plan.Steps {
+		_, reads := step.Action.(*physical.Read)
+		stored[step] = reads || step.Readers > 1 || !isMovable(step)
+		for _, input := range step.Inputs {
+			stored[input] = stored[input] || !isMovable(step)
+		}
+	}
+	return stored
+}
+
+func isMovable(step *physical.Step) bool {
+	switch action := step.Action.(type) {
+	case *physical.Filter:
+		return action.Predicate.Movable()
+	case *physical.Compute:
+		return !slices.ContainsFunc(action.Assignments, func(a physical.Assignment) bool { return !a.Expr.Movable() })
+	case *physical.Join:
+		return action.Residual == nil || action.Residual.Movable()
+	default:
+		return true
+	}
+}
+
+func (s *script) write() string {
+	for _, step := range s.work.Plan.Steps {
+		switch action := step.Action.(type) {
+		case *physical.Read:
+			s.read(step, action)
+		case *physical.Load:
+			s.load(step, action)
+		default:
+			if s.stored[step] {
+				s.add(Compute, step, createTable(step, s.with(step, s.query(step))))
+				s.release(step)
+			}
+		}
+	}
+	body := strings.Join(each(s.statements, Statement.String), "\n")
+	setup := Statement{Role: Setup, Text: strings.Join(append([]string{settings}, macrosFor(body)...), "\n\n")}
+	return s.preface() + "\n" + setup.String() + "\n" + body
+}
+
+func (s *script) add(role Role, step *physical.Step, text string) {
+	s.statements = append(s.statements, Statement{Role: role, Step: step.Name, Text: text})
+}
+
+func describe(step *physical.Step) string { return comment(step.Name + " is: " + step.Summary) }
+
+func createTable(step *physical.Step, query string) string {
+	return describe(step) + "CREATE TEMP TABLE " + quote(step.Name) + " AS\n" + query + ";"
+}
+
+// with puts before a step's query the steps that it reads and that are not stored.
+func (s *script) with(step *physical.Step, query string) string {
+	var parts []string
+	var visit func(reader *physical.Step)
+	visit = func(reader *physical.Step) {
+		for _, input := range reader.Inputs {
+			if !s.stored[input] {
+				visit(input)
+				body := strings.ReplaceAll("\n"+describe(input)+s.query(input), "\n", "\n  ")
+				parts = append(parts, quote(input.Name)+" AS ("+body+"\n)")
+			}
+		}
+	}
+	visit(step)
+	if len(parts) == 0 {
+		return query
+	}
+	return "WITH " + list(parts) + "\n" + query
+}
+
+// release drops the tables whose last reader is in a step's statement.
+func (s *script) release(step *physical.Step) {
+	for _, input := range step.Inputs {
+		s.unread[input]--
+		if !s.stored[input] {
+			s.release(input)
+		} else if s.unread[input] == 0 {
+			s.add(Drop, input, "DROP TABLE IF EXISTS "+quote(input.Name)+";")
+		}
+	}
+}
+
+func (s *script) preface() string {
+	text := comment("The design "+s.work.Owner+", written by coal for DuckDB 2.0 or later.") +
+		comment("Run it with: duckdb -bail -f "+MainFile)
+	names := each(s.work.Plan.Reads(), func(read *physical.Read) string { return read.Table.Connection })
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		if name != s.work.Warehouse.Name {
+			text += s.howToReach(s.work.Connections[name])
+		}
+	}
+	return text + s.howToReach(s.work.Warehouse)
+}
+
+func (s *script) howToReach(connection engine.Connection) string {
+	if connection.Postgres != nil {
+		return comment(fmt.Sprintf("First attach the connection %q, with its URI in place of the dots:", connection.Name)) +
+			comment("  ATTACH '...' AS "+s.database(connection)+" (TYPE postgres);")
+	}
+	return comment(fmt.Sprintf("The connection %q is the folder %q.", connection.Name, folder(connection.Files)))
+}
+
+// database names an attached connection. The prefix keeps it from being taken for a schema, or for temp.
+func (s *script) database(connection engine.Connection) string {
+	return s.identifier("postgres_" + connection.Name)
+}
+
+func (s *script) schema(connection engine.Connection) string {
+	return s.database(connection) + "." + s.identifier(connection.Postgres.Schema)
+}
