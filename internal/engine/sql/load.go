@@ -58,13 +58,22 @@ func (s *script) textColumns(columns []value) []string {
 	return items
 }
 
-// toPostgres is how a plain DuckDB fills a table in PostgreSQL.
+// toPostgres is how a plain DuckDB replaces the rows of a table. They go as text through a table beside it, for
+// PostgreSQL to cast: DuckDB's extension would take a numeric without a size for a double.
 func (s *script) toPostgres(step *physical.Step, load *physical.Load) string {
-	pgTable := s.identifier(s.work.Warehouse.Postgres.Schema) + "." + s.identifier(load.Table)
-	table := s.database(s.work.Warehouse) + "." + pgTable
-	columns := each(load.Columns, func(column physical.Column) string { return s.identifier(column.Name) + " " + column.Type.String() })
-	return comment("The table must exist: CREATE TABLE "+pgTable+" ("+list(columns)+")") +
-		"BEGIN;\nDELETE FROM " + table + ";\nINSERT INTO " + table + " SELECT * FROM " + OutputView(step.Name) + ";\nCOMMIT;"
+	warehouse := s.work.Warehouse
+	schema, database := s.identifier(warehouse.Postgres.Schema), Literal(attachedName(warehouse))
+	transit, table := quote("coal_export_"+step.Name), schema+"."+quote(load.Table)
+	var definitions, casts []string
+	for i, column := range load.Columns {
+		definitions = append(definitions, quote(column.Name)+" "+column.Type.String())
+		casts = append(casts, cast(fmt.Sprint("c", i+1), column.Type.String()))
+	}
+	publish := fmt.Sprintf("CREATE TABLE IF NOT EXISTS %[1]s (%[2]s); DELETE FROM %[1]s; INSERT INTO %[1]s SELECT %[3]s FROM %[4]s; DROP TABLE %[4]s",
+		table, list(definitions), list(casts), schema+"."+transit)
+	return "CREATE SCHEMA IF NOT EXISTS " + s.schema(warehouse) + ";\n" +
+		"CREATE OR REPLACE TABLE " + s.schema(warehouse) + "." + transit + " AS FROM " + OutputView(step.Name) + ";\n" +
+		"CALL " + call("postgres_execute", database, Literal(publish)) + ";"
 }
 
 // line writes a row of CSV itself, because DuckDB quotes other fields than PostgreSQL does.

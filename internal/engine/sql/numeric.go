@@ -109,12 +109,10 @@ func (r *renderer) rounding(e *expr.Expr) value {
 	return value{sql: cast(call(string(e.Op()), args...), r.typeName(typ)), typ: typ}
 }
 
-// toBeRounded lets round(x::numeric, 2) see all the digits of a float or a text, which no fixed scale would hold.
+// toBeRounded lets round(x::numeric, 2) see all the digits of a text, which no fixed scale would hold.
 func (r *renderer) toBeRounded(e *expr.Expr) value {
-	if e.Op() == expr.Cast && !e.Type().Declared {
-		if from := e.Args()[0]; from.Type().IsFloat() || from.Type().IsText() {
-			return r.convert(r.value(from), quotientType)
-		}
+	if e.Op() == expr.Cast && !e.Type().Declared && e.Args()[0].Type().IsText() {
+		return r.convert(r.value(e.Args()[0]), quotientType)
 	}
 	return r.numeric(e)
 }

@@ -87,24 +87,30 @@ func keyColumns(step *physical.Step, read *physical.Read) []string {
 
 // input is how a plain DuckDB reaches a source.
 func (s *script) input(read *physical.Read, connection engine.Connection) string {
-	origin, from := "_file", ""
-	switch files := connection.Files; {
-	case files == nil:
-		origin, from = Literal(read.Table.Location), s.schema(connection)+"."+s.identifier(read.Table.Location)
-	case files.Format == engine.Parquet:
-		from = call("read_parquet", filePattern(files, read), fileOptions, "union_by_name = true", "binary_as_string = true")
-	default:
+	files := connection.Files
+	if files == nil {
+		return fromPostgres(read, connection)
+	}
+	items := []string{"_file AS origin", "NULL AS line"}
+	for i, column := range read.Columns {
+		items = append(items, fmt.Sprintf("stored.%s AS c%d", s.identifier(column.Name), i+1))
+	}
+	from := call("read_parquet", filePattern(files, read), fileOptions, "union_by_name = true", "binary_as_string = true")
+	if files.Format != engine.Parquet {
 		from = readCSV(files, read)
 	}
-	items := []string{origin + " AS origin", "NULL AS line"}
-	for i, column := range read.Columns {
-		stored := "stored." + s.identifier(column.Name)
-		if connection.Postgres != nil {
-			stored = cast(stored, "VARCHAR")
-		}
-		items = append(items, fmt.Sprintf("%s AS c%d", stored, i+1))
-	}
 	return selectList(items) + "\nFROM " + from + " AS stored"
+}
+
+// fromPostgres has PostgreSQL write the values as text: DuckDB's extension would read some numerics as doubles.
+func fromPostgres(read *physical.Read, connection engine.Connection) string {
+	items := []string{"NULL::integer AS line"}
+	for i, column := range read.Columns {
+		items = append(items, fmt.Sprintf("%s::text AS c%d", quote(column.Name), i+1))
+	}
+	query := "SELECT " + list(items) + " FROM " + quote(connection.Postgres.Schema) + "." + quote(read.Table.Location)
+	return "SELECT " + Literal(read.Table.Location) + " AS origin, *\nFROM " +
+		call("postgres_query", Literal(attachedName(connection)), Literal(query))
 }
 
 const fileOptions = "filename = '_file', hive_partitioning = false"

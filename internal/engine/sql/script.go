@@ -139,16 +139,14 @@ func (s *script) preface() string {
 func (s *script) howToReach(connection engine.Connection) string {
 	if connection.Postgres != nil {
 		return comment(fmt.Sprintf("First attach the connection %q, with its URI in place of the dots:", connection.Name)) +
-			comment("  ATTACH '...' AS "+s.database(connection)+" (TYPE postgres);")
+			comment("  ATTACH '...' AS "+quote(attachedName(connection))+" (TYPE postgres);")
 	}
 	return comment(fmt.Sprintf("The connection %q is the folder %q.", connection.Name, folder(connection.Files)))
 }
 
-// database names an attached connection. The prefix keeps it from being taken for a schema, or for temp.
-func (s *script) database(connection engine.Connection) string {
-	return s.identifier("postgres_" + connection.Name)
-}
+// attachedName has a prefix so that no connection is taken for one of DuckDB's own databases.
+func attachedName(connection engine.Connection) string { return "postgres_" + connection.Name }
 
 func (s *script) schema(connection engine.Connection) string {
-	return s.database(connection) + "." + s.identifier(connection.Postgres.Schema)
+	return s.identifier(attachedName(connection)) + "." + s.identifier(connection.Postgres.Schema)
 }

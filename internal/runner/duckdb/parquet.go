@@ -1,0 +1,85 @@
+package duckdb
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"coal.dev/coal/internal/engine/sql"
+	"coal.dev/coal/internal/physical"
+	"coal.dev/coal/internal/runner/csvfile"
+)
+
+// parquetGroup is files that store the wanted columns in the same types.
+type parquetGroup struct {
+	types, paths []string
+}
+
+// parquetQuery returns a query for a Read's input view. DuckDB would cast every file to the types of the first,
+// so where files differ their values go as text.
+func (e *execution) parquetQuery(ctx context.Context, folder string, read *physical.Read) (string, error) {
+	groups, err := e.groupParquet(ctx, folder, read)
+	if err != nil {
+		return "", err
+	}
+	var queries []string
+	for _, group := range groups {
+		query := "SELECT parse_filename(_file) AS origin, NULL AS line"
+		for i, column := range read.Columns {
+			stored := pgx.Identifier{"stored", column.Name}.Sanitize()
+			if slices.ContainsFunc(groups, func(other parquetGroup) bool { return other.types[i] != group.types[i] }) {
+				stored += "::VARCHAR"
+			}
+			query += fmt.Sprintf(", %s AS c%d", stored, i+1)
+		}
+		queries = append(queries, query+" FROM "+readParquet(group.paths...)+" AS stored")
+	}
+	return strings.Join(queries, " UNION ALL "), nil
+}
+
+func readParquet(paths ...string) string {
+	return "read_parquet(" + literals(paths) + ", filename = '_file', hive_partitioning = false, binary_as_string = true)"
+}
+
+func (e *execution) groupParquet(ctx context.Context, folder string, read *physical.Read) ([]parquetGroup, error) {
+	names, err := csvfile.Find(folder, read.Table.Location)
+	if err != nil {
+		return nil, err
+	}
+	var groups []parquetGroup
+	for _, name := range names {
+		path := sql.EscapeGlob(filepath.Join(folder, name))
+		types, err := e.parquetTypes(ctx, path, read)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %s", name, message(err))
+		}
+		i := slices.IndexFunc(groups, func(group parquetGroup) bool { return slices.Equal(group.types, types) })
+		if i < 0 {
+			i, groups = len(groups), append(groups, parquetGroup{types: types})
+		}
+		groups[i].paths = append(groups[i].paths, path)
+	}
+	return groups, nil
+}
+
+func (e *execution) parquetTypes(ctx context.Context, path string, read *physical.Read) ([]string, error) {
+	stored, err := e.db.columnTypes(ctx, "SELECT * EXCLUDE (_file) FROM "+readParquet(path))
+	if err != nil {
+		return nil, err
+	}
+	types := make([]string, len(read.Columns))
+	for i, column := range read.Columns {
+		if types[i] = stored[column.Name]; types[i] == "" {
+			return nil, fmt.Errorf("it has no column %q, only %q", column.Name, slices.Sorted(maps.Keys(stored)))
+		}
+		if err := checkFit(column, types[i]); err != nil {
+			return nil, err
+		}
+	}
+	return types, nil
+}
