@@ -1,0 +1,179 @@
+package warehouse
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gofrs/flock"
+
+	"coal.dev/coal/internal/engine"
+)
+
+// Modes before the umask, which decides who else may use the warehouse.
+const (
+	folderMode fs.FileMode = 0o777
+	fileMode   fs.FileMode = 0o666
+)
+
+// files is a folder with a file for each table. Its subfolder .coal has the locks, the record of owners and the
+// staged files, which must be on the same file system to be renamed into place.
+type files struct {
+	folder  string
+	options engine.Files
+	owner   string
+	log     io.Writer
+	runLock *flock.Flock
+	// staging has the path of each target's staged file.
+	staging map[string]string
+}
+
+// OpenFiles waits for the design's other runs, then makes a folder ready. The folder is created if it is missing.
+func OpenFiles(ctx context.Context, folder string, options engine.Files, owner string, log io.Writer) (Warehouse, error) {
+	f := &files{folder: folder, options: options, owner: owner, log: log, staging: map[string]string{}}
+	err := os.MkdirAll(f.private(""), folderMode)
+	if err != nil {
+		return nil, err
+	}
+	if f.runLock, err = f.awaitLock(ctx, ownerKey(owner)+".lock", otherRun(owner)); err != nil {
+		return nil, err
+	}
+	if err := f.prepare(); err != nil {
+		return nil, errors.Join(err, f.runLock.Unlock())
+	}
+	return f, nil
+}
+
+func (f *files) prepare() error {
+	if _, err := f.readOwners(); err != nil {
+		return err
+	}
+	// A killed run may have left files here.
+	if err := os.RemoveAll(f.stagingFolder()); err != nil {
+		return err
+	}
+	return os.Mkdir(f.stagingFolder(), folderMode)
+}
+
+func (f *files) Stage(_ context.Context, target Target) (string, error) {
+	record, err := f.readOwners()
+	if err != nil {
+		return "", err
+	}
+	if err := f.claim(record, target); err != nil {
+		return "", err
+	}
+	if earlier, ok := f.staging[target.Table]; ok {
+		_ = os.Remove(earlier) // It may never have been written, and Close removes the folder.
+	}
+	f.staging[target.Table] = filepath.Join(f.stagingFolder(), f.fileName(stagingName()))
+	return f.staging[target.Table], nil
+}
+
+func (f *files) Publish(ctx context.Context, staged []Staged) (map[string]error, error) {
+	failed := map[string]error{}
+	var sound []Target
+	for _, table := range staged {
+		if err := f.seal(ctx, table); err != nil {
+			failed[table.Table] = err
+		} else {
+			sound = append(sound, table.Target)
+		}
+	}
+	if err := f.exclusively(ctx, func(record owners) error { return f.replace(record, sound, failed) }); err != nil {
+		return nil, err
+	}
+	return failed, nil
+}
+
+// seal checks a staged file, gives it the permissions of the file that it replaces, and puts it on the disk.
+func (f *files) seal(ctx context.Context, staged Staged) error {
+	path := f.staging[staged.Table]
+	rows, err := countRows(ctx, path, f.options, len(staged.Columns))
+	if err != nil {
+		return fmt.Errorf("count the staged rows: %w", err)
+	}
+	if err := checkRowCount(staged, rows); err != nil {
+		return err
+	}
+	if old, err := os.Stat(f.pathOf(staged.Table)); err == nil {
+		if err := os.Chmod(path, old.Mode().Perm()); err != nil {
+			return err
+		}
+	}
+	return flush(path)
+}
+
+// replace records the owners before it renames: a kill in between must not leave a file that nobody owns.
+func (f *files) replace(record owners, targets []Target, failed map[string]error) error {
+	var claimed []string
+	for _, target := range targets {
+		if err := f.claim(record, target); err != nil {
+			failed[target.Table] = err
+			continue
+		}
+		record.Files[f.fileName(target.Table)] = fileOwner{Owner: f.owner, Requirement: target.Requirement}
+		claimed = append(claimed, target.Table)
+	}
+	if err := f.writeOwners(record); err != nil {
+		return err
+	}
+	for _, table := range claimed {
+		if err := os.Rename(f.staging[table], f.pathOf(table)); err != nil {
+			failed[table] = err
+		}
+	}
+	if err := flush(f.folder); err != nil {
+		_, _ = fmt.Fprintf(f.log, "the published files may not survive a power cut: %v\n", err)
+	}
+	return nil
+}
+
+func (f *files) Close(context.Context) error {
+	return errors.Join(os.RemoveAll(f.stagingFolder()), f.runLock.Unlock())
+}
+
+// exclusively does work on the record of owners, while no other design changes the folder.
+func (f *files) exclusively(ctx context.Context, work func(owners) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	lock, err := f.awaitLock(ctx, "publish.lock", otherPublisher)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = lock.Unlock() }() // The lock ends with the process in any case.
+	record, err := f.readOwners()
+	if err != nil {
+		return err
+	}
+	return work(record)
+}
+
+func (f *files) awaitLock(ctx context.Context, name, holder string) (*flock.Flock, error) {
+	// NFS locks only files that are open for writing.
+	lock := flock.New(f.private(name), flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(fileMode))
+	return lock, awaitLock(ctx, f.log, holder, lock.TryLock)
+}
+
+func (f *files) private(name string) string { return filepath.Join(f.folder, ".coal", name) }
+func (f *files) stagingFolder() string      { return f.private(ownerKey(f.owner) + ".staging") }
+func (f *files) pathOf(table string) string { return filepath.Join(f.folder, f.fileName(table)) }
+
+func (f *files) fileName(table string) string {
+	return table + "." + strings.ToLower(string(f.options.Format))
+}
+
+// flush waits until a file or a folder is on the disk.
+func flush(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(file.Sync(), file.Close())
+}
