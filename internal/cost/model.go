@@ -17,13 +17,13 @@ type Model interface {
 
 // Kettle returns the model of a row-at-a-time engine that sorts to join and to group.
 func Kettle() Model {
-	return perRow{read: 4, write: 6, pass: 1, expression: 0.25, hash: 1, sort: 0.5, copy: 0.3}
+	return perRow{read: 4, write: 6, pass: 1, expression: 0.25, hash: 1, sort: 0.5, emit: 1, copy: 0.3}
 }
 
 // DuckDB returns the model of a vectorized engine that hashes to join and to group, and must store a result
 // to share it.
 func DuckDB() Model {
-	return perRow{read: 20, write: 20, pass: 0.05, expression: 0.1, hash: 1, store: 2, copy: 0.2}
+	return perRow{read: 20, write: 20, pass: 0.05, expression: 0.1, hash: 1, emit: 1, store: 0.8, copy: 0.1}
 }
 
 // perRow prices each kind of work by the row.
@@ -35,6 +35,9 @@ type perRow struct {
 	hash, sort float64
 	// store is for keeping a row of a shared result, and copy for handing it to each reader.
 	store, copy float64
+	// emit is for a row that a join or union gives. It is no less than forking that row in two: else sharing
+	// an equal operation, which cannot be declined, could make a design dearer than its requirements apart.
+	emit float64
 }
 
 func (m perRow) Operation(op flow.Operation, sizes *Estimator) float64 {
@@ -59,6 +62,8 @@ func (m perRow) Operation(op flow.Operation, sizes *Estimator) float64 {
 		return m.match(sizes.Rows(op.Input))
 	case *flow.Join:
 		return m.join(sizes.JoinOrder(op))
+	case *flow.Union:
+		return rows * m.emit
 	default:
 		return rows * m.pass
 	}
@@ -81,6 +86,6 @@ func (m perRow) join(tree *JoinTree) float64 {
 	if tree.First == nil {
 		return 0
 	}
-	price := m.match(tree.First.Rows) + m.match(tree.Second.Rows) + tree.Pairs*m.pass
+	price := m.match(tree.First.Rows) + m.match(tree.Second.Rows) + tree.Pairs*m.emit
 	return price + m.join(tree.First) + m.join(tree.Second)
 }

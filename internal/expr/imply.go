@@ -17,6 +17,17 @@ func ImpliesAll(premises, conclusions []*Expr) bool {
 	return all(conclusions, func(conclusion *Expr) bool { return Implies(premises, conclusion) })
 }
 
+// NotImplied returns the conclusions that the premises are not known to imply.
+func NotImplied(premises, conclusions []*Expr) []*Expr {
+	return slices.DeleteFunc(slices.Clone(conclusions), func(conclusion *Expr) bool { return Implies(premises, conclusion) })
+}
+
+// Common returns the predicates of either list that both imply, preferring those of the first.
+func Common(first, second []*Expr) []*Expr {
+	common := Without(first, NotImplied(second, first))
+	return append(common, NotImplied(common, Without(second, NotImplied(first, second)))...)
+}
+
 type prover struct{ steps int }
 
 func (p *prover) follows(premises []*Expr, conclusion *Expr) bool {

@@ -40,9 +40,6 @@ func (m Measure) Key() string {
 	return strings.Join([]string{string(m.Summary), strconv.FormatBool(m.Distinct), string(m.Type.Kind), arg}, " ")
 }
 
-// Movable reports whether the measure may be computed on rows that it was not written for.
-func (m Measure) Movable() bool { return m.Arg == nil || m.Arg.Movable() }
-
 // Map returns the measure with its argument, if it has one, changed.
 func (m Measure) Map(change func(*expr.Expr) *expr.Expr) Measure {
 	if m.Arg != nil {
@@ -106,25 +103,42 @@ func (a *Aggregate) Wanted(wanted ColumnSet) []Measure {
 	return slices.DeleteFunc(slices.Clone(a.Measures), func(m Measure) bool { return !wanted[a.ColumnOf(m)] })
 }
 
-// Reads implements Operation.
-func (a *Aggregate) Reads(wanted ColumnSet) []ColumnSet {
-	reads := ColumnSet{}.Add(expr.Columns(a.Groups...)...)
-	for _, measure := range a.Wanted(wanted) {
+// Exprs returns the groups and the measures' arguments.
+func (a *Aggregate) Exprs() []*expr.Expr { return withArgs(a.Groups, a.Measures) }
+
+// ExprsFor returns the groups, and the arguments of the measures that give wanted columns.
+func (a *Aggregate) ExprsFor(wanted ColumnSet) []*expr.Expr {
+	return withArgs(a.Groups, a.Wanted(wanted))
+}
+
+func withArgs(groups []*expr.Expr, measures []Measure) []*expr.Expr {
+	exprs := slices.Clone(groups)
+	for _, measure := range measures {
 		if measure.Arg != nil {
-			reads.Add(expr.Columns(measure.Arg)...)
+			exprs = append(exprs, measure.Arg)
 		}
 	}
-	return []ColumnSet{reads}
+	return exprs
+}
+
+// Reads implements Operation.
+func (a *Aggregate) Reads(wanted ColumnSet) []ColumnSet {
+	return []ColumnSet{ColumnSet{}.Add(expr.Columns(a.ExprsFor(wanted)...)...)}
 }
 
 // Over implements Operation.
 func (a *Aggregate) Over(inputs []Rewrite) Rewrite {
-	groups := inputs[0].Exprs(a.Groups)
 	measures := make([]Measure, len(a.Measures))
 	for i, measure := range a.Measures {
 		measures[i] = measure.Map(inputs[0].Expr)
 	}
-	aggregate := NewAggregate(inputs[0].Op, groups, measures)
+	return a.Restate(inputs[0].Op, inputs[0].Exprs(a.Groups), measures)
+}
+
+// Restate returns the rewrite by which another aggregate stands for this one, given its counterpart for each of
+// this one's groups and measures.
+func (a *Aggregate) Restate(input Operation, groups []*expr.Expr, measures []Measure) Rewrite {
+	aggregate := NewAggregate(input, groups, measures)
 	columns := map[expr.ColumnID]expr.ColumnID{}
 	for i, group := range a.Groups {
 		columns[ColumnOf(group)] = ColumnOf(groups[i])

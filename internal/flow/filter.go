@@ -24,6 +24,27 @@ func NewFilter(input Operation, predicates ...*expr.Expr) Operation {
 // Movable reports whether the filter may see other rows than it does.
 func (f *Filter) Movable() bool { return expr.AllMovable(f.Predicates) }
 
+// FilterChain returns an operation, and its inputs down to the first that is not a movable Filter.
+func FilterChain(op Operation) []Operation {
+	chain := []Operation{op}
+	for filter, isFilter := op.(*Filter); isFilter && filter.Movable(); filter, isFilter = filter.Input.(*Filter) {
+		chain = append(chain, filter.Input)
+	}
+	return chain
+}
+
+// FiltersAbove returns the predicates that make op of base, if only movable filters stand between them.
+func FiltersAbove(base, op Operation) (predicates []*expr.Expr, reached bool) {
+	for op.ID() != base.ID() {
+		filter, isFilter := op.(*Filter)
+		if !isFilter || !filter.Movable() {
+			return nil, false
+		}
+		predicates, op = append(predicates, filter.Predicates...), filter.Input
+	}
+	return predicates, true
+}
+
 // Reads implements Operation.
 func (f *Filter) Reads(wanted ColumnSet) []ColumnSet {
 	return []ColumnSet{wanted.With(expr.Columns(f.Predicates...)...)}

@@ -51,11 +51,12 @@ type Side struct {
 	On []*expr.Expr
 }
 
-// Join is n-ary: the inner join of its required sides under Conditions, which read only those, then left
-// joined to each optional side. The order of the work belongs to the physical plan.
+// Join is n-ary: the inner join of its required sides under Conditions, then left joined to each optional
+// side. The order of the work belongs to the physical plan.
 type Join struct {
 	properties
-	Sides      []Side
+	Sides []Side
+	// Conditions read only required sides, and there are none unless two sides are required.
 	Conditions []*expr.Expr
 }
 
@@ -91,6 +92,11 @@ func NewJoin(sides []Side, conditions []*expr.Expr) Rewrite {
 	join.schema, join.keys = schema, join.deriveKeys()
 	rewrite.Op = join
 	return rewrite
+}
+
+// AsJoin returns the operation of what NewJoin or a join's Over returned, which is always a join.
+func AsJoin(rewrite Rewrite) *Join {
+	return rewrite.Op.(*Join) //nolint:forcetypeassert // See above.
 }
 
 // label names an input after its sources, which no rewrite of it changes.

@@ -98,10 +98,15 @@ func Rebuild(op Operation, rewrite func(Operation) Rewrite) Rewrite {
 	return op.Over(inputs)
 }
 
-// Substitute returns a function that rebuilds operations with some of those that feed them rewritten.
-func Substitute(rewrites map[ID]Rewrite) func(Operation) Rewrite {
-	return Transform(func(op Operation, _ func(Operation) Rewrite) (Rewrite, bool) {
-		rewrite, found := rewrites[op.ID()]
-		return rewrite, found
-	})
+// Refine continues this rewrite of original by rewriting a part of its result: the result itself, or an input of it.
+func (r Rewrite) Refine(original, part Operation, next Rewrite) Rewrite {
+	if r.Op.ID() == part.ID() {
+		return r.Then(original, next)
+	}
+	return r.Then(original, Rebuild(r.Op, func(input Operation) Rewrite {
+		if input.ID() == part.ID() {
+			return next
+		}
+		return Keep(input)
+	}))
 }

@@ -1,0 +1,107 @@
+// Package format writes designs out, for storage and for people, and reads stored ones.
+package format
+
+import (
+	"coal.dev/coal/internal/expr"
+	"coal.dev/coal/internal/flow"
+)
+
+// Operation is one operation of the merged flow in design.json. Only the fields of its kind are set.
+type Operation struct {
+	ID     string    `json:"id"`
+	Kind   flow.Kind `json:"kind"`
+	Inputs []string  `json:"inputs,omitempty"`
+
+	Source string `json:"source,omitempty"`
+	// Exprs are a filter's predicates, a function's expressions, a join's conditions or an aggregate's groups.
+	Exprs    []expr.Stored     `json:"exprs,omitempty"`
+	Kept     []expr.ColumnID   `json:"kept,omitempty"`
+	Sides    []Side            `json:"sides,omitempty"`
+	Branches [][]expr.ColumnID `json:"branches,omitempty"`
+	Measures []Measure         `json:"measures,omitempty"`
+	Order    []flow.SortKey    `json:"order,omitempty"`
+	Offset   int64             `json:"offset,omitempty"`
+	Count    int64             `json:"count,omitempty"`
+	Load     *flow.Load        `json:"load,omitempty"`
+	// Hash is a target's flow.ID. It covers all that feeds the target, and so shows whether that was read as written.
+	Hash flow.ID `json:"hash,omitempty"`
+}
+
+// Side is a stored flow.Side.
+type Side struct {
+	Role     flow.Role     `json:"role"`
+	Optional bool          `json:"optional,omitempty"`
+	On       []expr.Stored `json:"on,omitempty"`
+}
+
+// Measure is a stored flow.Measure.
+type Measure struct {
+	Summary  flow.Summary `json:"summary"`
+	Arg      *expr.Stored `json:"arg,omitempty"`
+	Distinct bool         `json:"distinct,omitempty"`
+	Type     expr.Type    `json:"type"`
+}
+
+// Store returns a design's operations, inputs first.
+func Store(graph *flow.Graph) []Operation {
+	labels, stored := graph.Labels(), []Operation{}
+	for _, op := range graph.Operations() {
+		entry := content(op)
+		entry.ID, entry.Kind, entry.Inputs = labels[op.ID()], op.Kind(), inputLabels(op, labels)
+		stored = append(stored, entry)
+	}
+	return stored
+}
+
+func inputLabels(op flow.Operation, labels map[flow.ID]string) []string {
+	inputs := make([]string, len(op.Inputs()))
+	for i, input := range op.Inputs() {
+		inputs[i] = labels[input.ID()]
+	}
+	return inputs
+}
+
+func content(op flow.Operation) Operation {
+	var stored Operation
+	switch op := op.(type) {
+	case *flow.Source:
+		stored.Source = op.Table.Name
+	case *flow.Filter:
+		stored.Exprs = storeAll(op.Predicates)
+	case *flow.Function:
+		stored.Exprs = storeAll(op.Exprs)
+	case *flow.Projection:
+		stored.Kept = op.Kept
+	case *flow.Join:
+		stored.Exprs = storeAll(op.Conditions)
+		for _, side := range op.Sides {
+			stored.Sides = append(stored.Sides, Side{Role: side.Role, Optional: side.Optional, On: storeAll(side.On)})
+		}
+	case *flow.Union:
+		for _, branch := range op.Branches {
+			stored.Branches = append(stored.Branches, branch.Columns)
+		}
+	case *flow.Aggregate:
+		stored.Exprs = storeAll(op.Groups)
+		for _, measure := range op.Measures {
+			entry := Measure{Summary: measure.Summary, Distinct: measure.Distinct, Type: measure.Type}
+			if measure.Arg != nil {
+				entry.Arg = new(measure.Arg.Store())
+			}
+			stored.Measures = append(stored.Measures, entry)
+		}
+	case *flow.Limit:
+		stored.Order, stored.Offset, stored.Count = op.Order, op.Offset, op.Count
+	case *flow.Target:
+		stored.Load, stored.Hash = &op.Load, op.ID()
+	}
+	return stored
+}
+
+func storeAll(exprs []*expr.Expr) []expr.Stored {
+	stored := make([]expr.Stored, len(exprs))
+	for i, e := range exprs {
+		stored[i] = e.Store()
+	}
+	return stored
+}

@@ -1,0 +1,83 @@
+package planner
+
+import (
+	"slices"
+
+	"coal.dev/coal/internal/engine"
+	"coal.dev/coal/internal/flow"
+	"coal.dev/coal/internal/format"
+	"coal.dev/coal/internal/physical"
+)
+
+// Design is a consolidated design, with the requirements that it was planned from. It never changes.
+type Design struct {
+	site    *site
+	entries []*entry
+	graph   *flow.Graph
+	cost    Cost
+}
+
+// Cost compares a design with its requirements run apart.
+type Cost = format.Cost
+
+// Owner returns the design's namespace/name.
+func (d *Design) Owner() string { return d.site.owner() }
+
+// Engine returns the engine that the design was planned for.
+func (d *Design) Engine() engine.Engine { return d.site.engine }
+
+// Warehouse returns the connection that tables are published to.
+func (d *Design) Warehouse() engine.Connection { return d.site.warehouse() }
+
+// Prune reports whether the tables of removed requirements are to be dropped.
+func (d *Design) Prune() bool { return d.site.spec.Warehouse.Prune }
+
+// Cost returns the design's cost by its engine's model.
+func (d *Design) Cost() Cost { return d.cost }
+
+// Requirements returns every requirement, refused ones too, by name.
+func (d *Design) Requirements() []Requirement {
+	requirements := make([]Requirement, len(d.entries))
+	for i, e := range d.entries {
+		requirements[i] = e.Requirement
+	}
+	return requirements
+}
+
+// Work returns the slice of the design that loads the given requirements.
+func (d *Design) Work(requirements []string) engine.Work {
+	return d.site.work(d.graph.Slice(func(name string) bool { return slices.Contains(requirements, name) }))
+}
+
+// WorkAlone returns an accepted requirement's own flow, which owes nothing to the others.
+func (d *Design) WorkAlone(requirement string) engine.Work {
+	i := slices.IndexFunc(d.entries, func(e *entry) bool { return e.Name == requirement })
+	return d.site.work(flow.NewGraph(d.entries[i].own))
+}
+
+// Files returns the engine's files for the whole design, or none if no requirement is accepted.
+func (d *Design) Files() (map[string][]byte, error) {
+	if len(d.graph.Targets()) == 0 {
+		return map[string][]byte{}, nil
+	}
+	return d.site.engine.Generate(d.site.work(d.graph))
+}
+
+func (s *site) work(graph *flow.Graph) engine.Work {
+	return engine.Work{
+		Owner: s.owner(), Plan: physical.Build(graph), Connections: s.connections, Warehouse: s.warehouse(), TimeZone: s.catalog.Zone.String(),
+	}
+}
+
+// Summary returns what `coal plan` shows.
+func (d *Design) Summary() format.Summary {
+	summary := format.Summary{
+		Engine: d.site.engine.Name(), Operations: format.Summarize(d.graph), Requirements: []format.RequirementSummary{}, Cost: d.cost,
+	}
+	for _, e := range d.entries {
+		summary.Requirements = append(summary.Requirements, format.RequirementSummary{
+			Name: e.Name, Accepted: e.Accepted, Message: e.Message, Table: e.Table, Operations: e.Operations, Reused: e.Reused, States: e.States,
+		})
+	}
+	return summary
+}

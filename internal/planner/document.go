@@ -1,0 +1,79 @@
+package planner
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"coal.dev/coal/internal/flow"
+	"coal.dev/coal/internal/format"
+)
+
+// formatVersion is that of design.json. Each has a fixture in testdata, which every later release must open.
+const formatVersion = 1
+
+// document is design.json.
+type document struct {
+	FormatVersion int                `json:"formatVersion"`
+	Design        siteSpec           `json:"design"`
+	Requirements  []*entry           `json:"requirements"`
+	Operations    []format.Operation `json:"operations"`
+}
+
+// Encode returns design.json.
+func (d *Design) Encode() ([]byte, error) {
+	var encoded bytes.Buffer
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", " ")
+	err := encoder.Encode(document{formatVersion, d.site.spec, d.entries, format.Store(d.graph)})
+	return encoded.Bytes(), err
+}
+
+// Decode reads design.json. The specs in it are the truth: where the merged flow is not what this release would
+// make of them, because it is damaged or another release wrote it, they are planned again.
+func Decode(designJSON []byte) (*Design, error) {
+	var version struct {
+		FormatVersion int `json:"formatVersion"`
+	}
+	designJSON = bytes.TrimPrefix(designJSON, []byte("\uFEFF"))
+	if err := json.Unmarshal(designJSON, &version); err != nil {
+		return nil, fmt.Errorf("design.json is not readable: %w", err)
+	}
+	if version.FormatVersion != formatVersion {
+		return nil, fmt.Errorf("design.json has formatVersion %d, and this release of coal reads %d", version.FormatVersion, formatVersion)
+	}
+	var stored document
+	if err := json.Unmarshal(designJSON, &stored); err != nil {
+		return nil, fmt.Errorf("design.json is not readable: %w", err)
+	}
+	design, err := stored.restore()
+	if err != nil {
+		return nil, fmt.Errorf("design.json: %w", err)
+	}
+	return design, nil
+}
+
+func (d document) restore() (*Design, error) {
+	site, err := newSite(d.Design)
+	if err != nil {
+		return nil, err
+	}
+	entries := make([]*entry, len(d.Requirements))
+	for i, e := range d.Requirements {
+		if e == nil {
+			return nil, errors.New("a requirement is null")
+		}
+		entries[i] = newEntry(e.Name, &e.Spec)
+	}
+	tables := map[string]*flow.Table{}
+	for name, source := range site.catalog.Sources {
+		tables[name] = source.Table
+	}
+	referent, err := format.Restore(d.Operations, tables)
+	if err != nil {
+		referent = nil
+	}
+	return site.plan(entries, d.Requirements, referent)
+}

@@ -1,0 +1,135 @@
+package planner
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"coal.dev/coal/api/v1alpha1"
+	"coal.dev/coal/internal/flow"
+	"coal.dev/coal/internal/rules"
+	"coal.dev/coal/internal/translate"
+)
+
+// Requirement is what became of one requirement.
+type Requirement struct {
+	Name string `json:"name"`
+	// Table is the one that it loads. For a refused one it is the table that must not be pruned, if there is one.
+	Table    string `json:"table,omitempty"`
+	Adopt    bool   `json:"-"`
+	Accepted bool   `json:"accepted"`
+	// Message says why it was refused.
+	Message string `json:"message,omitempty"`
+	// Operations, Reused and States are as they were when it was merged: see consolidate.Outcome.
+	Operations int `json:"operations,omitempty"`
+	Reused     int `json:"reused,omitempty"`
+	States     int `json:"states,omitempty"`
+	// Fingerprint changes exactly when the table must be loaded again.
+	Fingerprint string `json:"-"`
+}
+
+// entry is a requirement as design.json holds it.
+type entry struct {
+	Requirement
+	Spec v1alpha1.InformationRequirementSpec `json:"spec"`
+	// Holds is set once it has been accepted with its Table, and stays set while a later edit is refused.
+	Holds bool `json:"holds,omitempty"`
+	// Flow is the ID of its own flow. While that stays the same, so can its place in the merged flow.
+	Flow flow.ID `json:"flow,omitempty"`
+
+	own *flow.Target
+}
+
+func newEntry(name string, spec *v1alpha1.InformationRequirementSpec) *entry {
+	e := &entry{Requirement: Requirement{Name: name, Adopt: spec.Target.Adopt}, Spec: *spec.DeepCopy()}
+	e.Spec.Target.Mode = cmp.Or(e.Spec.Target.Mode, v1alpha1.ModeReplace)
+	return e
+}
+
+func (e *entry) wantedTable() string {
+	return cmp.Or(e.Spec.Target.Table, strings.ReplaceAll(e.Name, "-", "_"))
+}
+
+func (e *entry) refuse(cause error) {
+	e.Accepted, e.Message, e.own, e.Flow = false, cause.Error(), nil, ""
+}
+
+// admit gives the entry its own flow, or refuses it. The engine is asked only about a flow that it has not seen.
+func (s *site) admit(e, previous *entry) {
+	own, err := s.ownFlow(e)
+	if err == nil && (previous == nil || previous.Flow != own.ID()) {
+		err = guard(func() error {
+			_, err := s.engine.Generate(s.work(flow.NewGraph(own)))
+			return err
+		})
+	}
+	if err != nil {
+		e.refuse(err)
+		return
+	}
+	e.Accepted, e.own, e.Flow = true, own, own.ID()
+}
+
+// guard turns a defect that one requirement brings out into an error, so that it cannot stop the others.
+func guard(work func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error, which is a defect in coal: %v", cause)
+		}
+	}()
+	return work()
+}
+
+func (s *site) ownFlow(e *entry) (own *flow.Target, err error) {
+	if err := s.check(e); err != nil {
+		return nil, err
+	}
+	err = guard(func() error {
+		written, err := s.translate(e)
+		if err == nil {
+			own = rules.Normalize(written)
+		}
+		return err
+	})
+	return own, err
+}
+
+const maxTableBytes = 63
+
+// check repeats the CRD's validation, which manifests given to the CLI have not been through.
+func (s *site) check(e *entry) error {
+	spec, table := e.Spec, e.wantedTable()
+	switch {
+	case spec.DesignRef.Name != s.spec.Name:
+		return fmt.Errorf("its designRef names %q, and this design is %q", spec.DesignRef.Name, s.spec.Name)
+	case (spec.SQL == "") == (spec.Fact == ""):
+		return errors.New("a requirement needs exactly one of sql and fact")
+	case spec.Fact == "" && len(spec.Measures)+len(spec.Dimensions)+len(spec.Filters) > 0:
+		return errors.New("measures, dimensions and filters need a fact")
+	case spec.Target.Mode != v1alpha1.ModeReplace:
+		return fmt.Errorf("target mode %q is not supported; only %s is", spec.Target.Mode, v1alpha1.ModeReplace)
+	case table == "" || len(table) > maxTableBytes || strings.ContainsAny(table, ".\x00"):
+		return fmt.Errorf("table name %q must have from 1 to %d bytes, and no dot; set target.table", table, maxTableBytes)
+	default:
+		return nil
+	}
+}
+
+func (s *site) translate(e *entry) (*flow.Target, error) {
+	destination := translate.Destination{Requirement: e.Name, Table: e.wantedTable()}
+	if e.Spec.SQL != "" {
+		return s.catalog.SQL(destination, e.Spec.SQL)
+	}
+	return s.catalog.Dimensional(destination, translate.Cube{
+		Fact: e.Spec.Fact, Dimensions: named(e.Spec.Dimensions), Measures: named(e.Spec.Measures), Filters: e.Spec.Filters,
+	})
+}
+
+func named(expressions []v1alpha1.NamedExpression) []translate.Named {
+	list := make([]translate.Named, len(expressions))
+	for i, expression := range expressions {
+		list[i] = translate.Named(expression)
+	}
+	return list
+}

@@ -1,0 +1,124 @@
+package planner
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"coal.dev/coal/api/v1alpha1"
+	"coal.dev/coal/internal/engine"
+	"coal.dev/coal/internal/engine/kettle"
+	"coal.dev/coal/internal/engine/sql"
+	"coal.dev/coal/internal/translate"
+)
+
+// engines has every engine, the default first.
+func engines() []engine.Engine { return []engine.Engine{kettle.New(), sql.DuckDB()} }
+
+// siteSpec is the part of an EtlDesign that its flow and files depend on, with the defaults that an API server
+// would apply, so that the CLI and the operator store the same bytes.
+type siteSpec struct {
+	Namespace   string                `json:"namespace"`
+	Name        string                `json:"name"`
+	Engine      v1alpha1.Engine       `json:"engine"`
+	Connections []v1alpha1.Connection `json:"connections"`
+	Sources     []v1alpha1.Source     `json:"sources,omitempty"`
+	Warehouse   v1alpha1.Warehouse    `json:"warehouse"`
+	TimeZone    string                `json:"timeZone"`
+}
+
+func siteOf(design *v1alpha1.EtlDesign) siteSpec {
+	spec := design.Spec.DeepCopy()
+	for _, connection := range spec.Connections {
+		if postgres := connection.Postgres; postgres != nil {
+			postgres.Schema = cmp.Or(postgres.Schema, "public")
+			postgres.SecretRef.Key = cmp.Or(postgres.SecretRef.Key, v1alpha1.DefaultSecretKey)
+		}
+		if files := connection.Files; files != nil {
+			files.Format = cmp.Or(files.Format, v1alpha1.FormatCSV)
+		}
+	}
+	return siteSpec{
+		Namespace: cmp.Or(design.Namespace, "default"), Name: design.Name, Engine: cmp.Or(spec.Engine, v1alpha1.EngineKettle),
+		Connections: spec.Connections, Sources: spec.Sources, Warehouse: spec.Warehouse, TimeZone: cmp.Or(spec.TimeZone, "UTC"),
+	}
+}
+
+// site is a siteSpec that has been checked and resolved.
+type site struct {
+	spec        siteSpec
+	engine      engine.Engine
+	connections map[string]engine.Connection
+	catalog     translate.Catalog
+}
+
+func newSite(spec siteSpec) (*site, error) {
+	s := &site{spec: spec, connections: map[string]engine.Connection{}}
+	if spec.Name == "" {
+		return nil, errors.New("the EtlDesign has no name")
+	}
+	var err error
+	if s.engine, err = engineNamed(spec.Engine); err != nil {
+		return nil, err
+	}
+	for _, declared := range spec.Connections {
+		if _, repeated := s.connections[declared.Name]; repeated {
+			return nil, fmt.Errorf("connection %q is declared more than once", declared.Name)
+		}
+		if s.connections[declared.Name], err = resolveConnection(declared); err != nil {
+			return nil, fmt.Errorf("connection %q: %w", declared.Name, err)
+		}
+	}
+	if _, found := s.connections[spec.Warehouse.Connection]; !found {
+		return nil, fmt.Errorf("the warehouse's connection %q is not declared", spec.Warehouse.Connection)
+	}
+	if s.catalog.Zone, err = translate.LoadZone(spec.TimeZone); err != nil {
+		return nil, err
+	}
+	s.catalog.Sources, err = resolveSources(spec.Sources, s.connections)
+	return s, err
+}
+
+func engineNamed(name v1alpha1.Engine) (engine.Engine, error) {
+	var known []string
+	for _, candidate := range engines() {
+		if candidate.Name() == string(name) {
+			return candidate, nil
+		}
+		known = append(known, candidate.Name())
+	}
+	return nil, fmt.Errorf("engine %q is not one of %s", name, strings.Join(known, ", "))
+}
+
+func resolveConnection(declared v1alpha1.Connection) (engine.Connection, error) {
+	connection := engine.Connection{Name: declared.Name}
+	if (declared.Postgres == nil) == (declared.Files == nil) {
+		return connection, errors.New("it needs exactly one of postgres and files")
+	}
+	if postgres := declared.Postgres; postgres != nil {
+		if postgres.SecretRef.Name == "" {
+			return connection, errors.New("postgres.secretRef needs a name")
+		}
+		connection.Postgres = &engine.Postgres{SecretName: postgres.SecretRef.Name, SecretKey: postgres.SecretRef.Key, Schema: postgres.Schema}
+		return connection, nil
+	}
+	files := declared.Files
+	connection.Files = &engine.Files{
+		Path: files.Path, ClaimName: files.ClaimName, Format: engine.Format(files.Format),
+		Delimiter: cmp.Or(files.Delimiter, ","), Header: files.Header == nil || *files.Header, Encoding: cmp.Or(files.Encoding, "UTF-8"),
+	}
+	if !slices.Contains([]engine.Format{engine.CSV, engine.Parquet}, connection.Files.Format) {
+		return connection, fmt.Errorf("format %q is not CSV or Parquet", files.Format)
+	}
+	if delimiter := connection.Files.Delimiter; utf8.RuneCountInString(delimiter) != 1 || strings.ContainsAny(delimiter, "\"\r\n\x00") {
+		return connection, fmt.Errorf("delimiter %q must be one character, and not a quote or a line break", delimiter)
+	}
+	return connection, nil
+}
+
+func (s *site) owner() string { return s.spec.Namespace + "/" + s.spec.Name }
+
+func (s *site) warehouse() engine.Connection { return s.connections[s.spec.Warehouse.Connection] }

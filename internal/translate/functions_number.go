@@ -1,0 +1,85 @@
+package translate
+
+import (
+	"slices"
+
+	"coal.dev/coal/internal/expr"
+)
+
+func numberFunctions() map[string]function {
+	power := ofDoubles(expr.Power, 2)
+	ceil := firstOf(toWhole(expr.Ceil), ofDoubles(expr.Ceil, 1))
+	return map[string]function{
+		"abs":   abs,
+		"round": firstOf(toDigits(expr.Round), ofDoubles(expr.Round, 1)),
+		"trunc": firstOf(toDigits(expr.Trunc), ofDoubles(expr.Trunc, 1)),
+		"floor": firstOf(toWhole(expr.Floor), ofDoubles(expr.Floor, 1)),
+		"ceil":  ceil, "ceiling": ceil,
+		"mod":   mod,
+		"sqrt":  ofDoubles(expr.Sqrt, 1),
+		"ln":    ofDoubles(expr.Ln, 1),
+		"exp":   ofDoubles(expr.Exp, 1),
+		"power": power, "pow": power,
+		"random": func(t *translation, args []operand) *expr.Expr {
+			if len(args) > 0 {
+				return nil
+			}
+			return t.random()
+		},
+	}
+}
+
+func isNumeric(arg operand) bool { return arg.typ().Kind == expr.Numeric }
+
+// ofDoubles is a function of doubles, which PostgreSQL also chooses for integers. For numerics it has
+// another, with more digits than an engine can match.
+func ofDoubles(op expr.Op, arity int) function {
+	call := direct(op, expr.Double, slices.Repeat(signature{expr.Double}, arity))
+	return func(t *translation, args []operand) *expr.Expr {
+		isFloat := func(arg operand) bool { return arg.typ().IsFloat() }
+		if len(args) == arity && slices.ContainsFunc(args, isNumeric) && !slices.ContainsFunc(args, isFloat) {
+			panic(refusef("%s of a numeric is not supported; cast it to double precision", op))
+		}
+		return call(t, args)
+	}
+}
+
+func abs(t *translation, args []operand) *expr.Expr {
+	if len(args) != 1 || !args[0].typ().IsNumber() {
+		return nil
+	}
+	return t.signed(expr.Abs, args[0].value)
+}
+
+func mod(t *translation, args []operand) *expr.Expr {
+	if len(args) != 2 {
+		return nil
+	}
+	return t.arithmetic(expr.Modulo, args[0], args[1])
+}
+
+func toWhole(op expr.Op) function {
+	return func(_ *translation, args []operand) *expr.Expr {
+		if len(args) != 1 || !isNumeric(args[0]) {
+			return nil
+		}
+		return expr.Call(op, rounded(args[0].typ(), 0), args[0].value)
+	}
+}
+
+func toDigits(op expr.Op) function {
+	return func(t *translation, args []operand) *expr.Expr {
+		if len(args) == 1 && isNumeric(args[0]) {
+			args = []operand{args[0], typed(expr.Int(0))}
+		}
+		values := t.fit(args, signature{expr.Numeric, expr.Integer})
+		if values == nil {
+			return nil
+		}
+		digits := constantArg(values[1], "the digits of "+string(op)).Int64()
+		if digits < -maxPrecision || digits > maxPrecision {
+			panic(refusef("the digits of %s must be within %d of zero", op, maxPrecision))
+		}
+		return expr.Call(op, rounded(values[0].Type(), int(digits)), values...)
+	}
+}

@@ -1,0 +1,112 @@
+package translate
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+	"github.com/pganalyze/pg_query_go/v6/parser"
+	"google.golang.org/protobuf/proto"
+)
+
+// maxNesting keeps the parser's C code, which recurses without a check, within its stack.
+const maxNesting = 1000
+
+// parseSelect parses text that must be one SELECT. Its first offset characters are not the user's.
+func parseSelect(text string, offset int) *pg.SelectStmt {
+	if strings.ContainsRune(text, 0) || !utf8.ValidString(text) {
+		panic(refusef("the text must be UTF-8, without NUL"))
+	}
+	checkNesting(text)
+	parsed, err := pg.Parse(text)
+	if err != nil {
+		if syntax := new(parser.Error); errors.As(err, &syntax) && syntax.Cursorpos > offset {
+			err = fmt.Errorf("%w (character %d)", err, syntax.Cursorpos-offset)
+		}
+		panic(refusef("%v", err))
+	}
+	if len(parsed.GetStmts()) != 1 {
+		panic(refusef("found %d statements; a requirement is one SELECT statement", len(parsed.GetStmts())))
+	}
+	statement := parsed.GetStmts()[0].GetStmt()
+	if statement.GetSelectStmt() == nil {
+		panic(refusef("the statement is %s; a requirement is one SELECT statement", nodeName(statement)))
+	}
+	return statement.GetSelectStmt()
+}
+
+// checkNesting bounds the depth of the parse tree from the tokens alone. Each token may add a level, except
+// that commas, AND, OR and WHEN only separate siblings.
+func checkNesting(text string) {
+	scanned, err := pg.Scan(text)
+	if err != nil {
+		return // The parser reports it better.
+	}
+	var opened []int
+	base, depth, branches := 0, 0, 0
+	for _, token := range scanned.GetTokens() {
+		switch token.GetToken() {
+		case pg.Token_ASCII_40, pg.Token_ASCII_91, pg.Token_CASE:
+			opened, base = append(opened, base, depth), depth+1
+			depth++
+		case pg.Token_ASCII_41, pg.Token_ASCII_93, pg.Token_END_P:
+			if n := len(opened); n > 0 {
+				base, depth, opened = opened[n-2], opened[n-1], opened[:n-2]
+			}
+		case pg.Token_ASCII_44, pg.Token_AND, pg.Token_OR, pg.Token_WHEN:
+			depth = base
+		case pg.Token_UNION, pg.Token_INTERSECT, pg.Token_EXCEPT, pg.Token_JOIN:
+			depth = base
+			branches++
+		default:
+			depth++
+		}
+		if depth+branches > maxNesting {
+			panic(refusef("the SQL is nested or chained more than %d tokens deep", maxNesting))
+		}
+	}
+}
+
+// parseExpression parses text that must be one expression, and nothing that a SELECT could have after it.
+func parseExpression(text string) *pg.Node {
+	const prefix = "select "
+	statement := parseSelect(prefix+text, len(prefix))
+	bare := &pg.SelectStmt{TargetList: statement.GetTargetList(), LimitOption: statement.GetLimitOption(), Op: pg.SetOperation_SETOP_NONE}
+	if len(bare.TargetList) != 1 || bare.TargetList[0].GetResTarget().GetName() != "" || !proto.Equal(statement, bare) {
+		panic(refusef("%q is not one expression", text))
+	}
+	return bare.TargetList[0].GetResTarget().GetVal()
+}
+
+// nodeNames says what users call the parser's nodes that coal refuses.
+var nodeNames = map[string]string{
+	"sub_link": "a subquery in an expression", "a_array_expr": "an array", "a_indirection": "a subscript",
+	"row_expr": "a row constructor", "collate_clause": "COLLATE", "param_ref": "a parameter",
+	"grouping_set": "grouping by ROLLUP, CUBE or GROUPING SETS", "grouping_func": "GROUPING",
+	"range_function": "a function in FROM", "range_table_sample": "TABLESAMPLE", "named_arg_expr": "a named argument",
+}
+
+func nodeName(node *pg.Node) string {
+	message := node.ProtoReflect()
+	field := string(message.WhichOneof(message.Descriptor().Oneofs().Get(0)).Name())
+	if name, known := nodeNames[field]; known {
+		return name
+	}
+	return strings.ToUpper(strings.ReplaceAll(strings.TrimSuffix(field, "_stmt"), "_", " "))
+}
+
+// names returns the parts of a dotted name; a star is the empty string, which no identifier is.
+func names(nodes []*pg.Node) []string {
+	parts := make([]string, len(nodes))
+	for i, node := range nodes {
+		parts[i] = node.GetString_().GetSval()
+	}
+	return parts
+}
+
+// builtinName returns the name of a function, operator or type, less the schema that the parser may add.
+func builtinName(nodes []*pg.Node) string {
+	return strings.TrimPrefix(strings.Join(names(nodes), "."), "pg_catalog.")
+}

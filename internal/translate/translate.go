@@ -1,0 +1,138 @@
+// Package translate turns a requirement into its own flow, or refuses it with the cause.
+//
+// Inside the package a refusal travels as a panic, as errors do in go/parser. No exported function lets one out.
+package translate
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/agnivade/levenshtein"
+
+	"coal.dev/coal/internal/expr"
+	"coal.dev/coal/internal/flow"
+)
+
+// Limits far above real use. Inlining can double a flow with each line of SQL, so size is checked as it grows.
+const (
+	maxExpressionSize = 50_000
+	maxTableReads     = 256
+	maxNameBytes      = 63
+	maxColumns        = 1600
+)
+
+// Catalog is what a design offers to its requirements.
+type Catalog struct {
+	Sources map[string]Source
+	Zone    *time.Location
+}
+
+// Source is a table, with the declared columns that are left out of it.
+type Source struct {
+	Table *flow.Table
+	// Unreadable gives the type of each column that coal cannot compute on.
+	Unreadable map[string]string
+}
+
+// Destination names a requirement and its table.
+type Destination struct {
+	Requirement, Table string
+}
+
+// translation is the state that all parts of one requirement share.
+type translation struct {
+	catalog     Catalog
+	destination Destination
+	trustedKeys map[string]bool
+	volatiles   int
+}
+
+type refusal string
+
+func (r refusal) Error() string { return string(r) }
+
+// refusef returns what to panic with.
+func refusef(format string, args ...any) refusal { return refusal(fmt.Sprintf(format, args...)) }
+
+func unsupported(what string) refusal { return refusef("%s is not supported", what) }
+
+// catch runs work, and returns the refusal that ends it, if one does.
+func catch[Result any](work func() Result) (result Result, err error) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case refusal:
+			err = cause
+		default:
+			panic(cause)
+		}
+	}()
+	return work(), nil
+}
+
+// within prefixes a refusal with the part of the requirement that caused it.
+func within[Result any](part string, work func() Result) Result {
+	result, err := catch(work)
+	if err != nil {
+		panic(refusef("%s: %v", part, err))
+	}
+	return result
+}
+
+func (c Catalog) translate(destination Destination, build func(*translation) relation) (*flow.Target, error) {
+	t := &translation{catalog: c, destination: destination, trustedKeys: map[string]bool{}}
+	return catch(func() *flow.Target { return t.target(build(t)) })
+}
+
+func (t *translation) target(result relation) *flow.Target {
+	if len(result.columns) == 0 || len(result.columns) > maxColumns {
+		panic(refusef("a table needs from 1 to %d columns, and this has %d", maxColumns, len(result.columns)))
+	}
+	load := flow.Load{
+		Requirement: t.destination.Requirement, Table: t.destination.Table, TrustedKeys: slices.Sorted(maps.Keys(t.trustedKeys)),
+	}
+	result = result.materialize(everything)
+	seen := map[string]bool{}
+	for _, column := range result.columns {
+		switch {
+		case seen[column.name]:
+			panic(refusef("column %q is named more than once; give each a name of its own", column.name))
+		case column.name == "" || len(column.name) > maxNameBytes || strings.ContainsRune(column.name, 0):
+			panic(refusef("column name %q must have from 1 to %d bytes, and no NUL", column.name, maxNameBytes))
+		}
+		seen[column.name] = true
+		load.Outputs = append(load.Outputs, flow.Output{Name: column.name, Column: column.value.Column()})
+	}
+	return flow.NewTarget(flow.NewProjection(result.op, expr.Columns(result.values()...)...), load)
+}
+
+func (t *translation) source(name string) Source {
+	source, found := t.catalog.Sources[name]
+	if !found {
+		panic(refusef("source %q does not exist%s", name, suggest(name, slices.Collect(maps.Keys(t.catalog.Sources)))))
+	}
+	return source
+}
+
+func (s Source) checkReadable(column string) {
+	if typeName, found := s.Unreadable[column]; found {
+		panic(refusef("column %q of %s has type %s, which is not supported", column, s.Table.Name, typeName))
+	}
+}
+
+// suggest returns the end of a message that offers the known name nearest to a misspelt one, if one is near.
+func suggest(name string, known []string) string {
+	best, bestDistance := "", min(len(name)/3, 2)+2
+	for _, candidate := range slices.Sorted(slices.Values(known)) {
+		if distance := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate)); distance < bestDistance {
+			best, bestDistance = candidate, distance
+		}
+	}
+	if best == "" || best == name {
+		return ""
+	}
+	return fmt.Sprintf("; did you mean %q?", best)
+}
