@@ -1,12 +1,18 @@
-// Package kettle writes a plan as a job and a transformation for Kettle (Pentaho Data Integration) 9.4.
+// Package kettle writes a plan as a job and its transformations for Kettle (Pentaho Data Integration) 9.4.
+//
+// Kettle is not SQL: its steps match NULL with NULL, order text by UTF-16 units and compute in doubles. So each
+// physical step becomes a few of Kettle's, arranged to give PostgreSQL's rows, and expressions become Java.
 package kettle
 
 import (
-	"errors"
+	"fmt"
 
 	"coal.dev/coal/internal/cost"
 	"coal.dev/coal/internal/engine"
 )
+
+// JobFile is the file to give to kitchen.sh.
+const JobFile = "main.kjb"
 
 // New returns the Kettle engine.
 func New() engine.Engine { return kettle{} }
@@ -18,8 +24,38 @@ func (kettle) Name() string { return "Kettle" }
 func (kettle) Model() cost.Model { return cost.Kettle() }
 
 func (kettle) Generate(work engine.Work) (map[string][]byte, error) {
-	if files := work.Warehouse.Files; files != nil && files.Format != engine.CSV {
-		return nil, errors.New("the Kettle engine cannot write Parquet files")
+	if err := checkConnections(work); err != nil {
+		return nil, err
 	}
-	return map[string][]byte{}, nil
+	stages := split(work.Plan)
+	files := map[string][]byte{
+		JobFile:     job(work, stages).document(),
+		prepareFile: prepare(work).document(),
+	}
+	for _, stage := range stages {
+		built, err := build(work, stage)
+		if err != nil {
+			return nil, err
+		}
+		files[stage.file()] = built.document()
+	}
+	return files, nil
+}
+
+func checkConnections(work engine.Work) error {
+	for _, read := range work.Plan.Reads() {
+		if _, found := work.Connections[read.Table.Connection]; !found {
+			return fmt.Errorf("source %q names the unknown connection %q", read.Table.Name, read.Table.Connection)
+		}
+	}
+	for _, connection := range Connections(work) {
+		if !variableSafe.MatchString(connection.Name) {
+			return fmt.Errorf("connection %q: for Kettle a name may have only letters, digits, '-', '_' and '.'", connection.Name)
+		}
+		if connection.Files != nil && connection.Files.Format != engine.CSV {
+			return fmt.Errorf("connection %q has %s files, which the Kettle engine cannot read or write; use CSV, or the DuckDB engine",
+				connection.Name, connection.Files.Format)
+		}
+	}
+	return nil
 }

@@ -1,0 +1,94 @@
+package kettle
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"coal.dev/coal/internal/physical"
+)
+
+// side is one input of a join, ready to be merged.
+type side struct {
+	stream
+	keys []column
+}
+
+func (b *builder) join(action *physical.Join) (stream, error) {
+	first := b.sortSide("sort first", b.exact(b.step.Inputs[0]), mapped(action.Keys, func(pair physical.KeyPair) string { return pair.First }))
+	second := side{stream: b.withoutNullKeys(action.Keys)}
+	if len(action.Keys) > 0 {
+		second = b.sortSide("sort second", second.stream, mapped(action.Keys, func(pair physical.KeyPair) string { return pair.Second }))
+	}
+	if len(action.Keys) == 0 || (action.Left && action.Residual != nil) {
+		return b.conditionalJoin(action, first, second)
+	}
+	joined := b.mergeJoin(action.Left, first, second)
+	if action.Residual == nil {
+		return joined, nil
+	}
+	return b.filterBy("condition", joined, action.Residual)
+}
+
+// sortSide sorts an input by some fields. With none it only holds the rows back, while the join reads its other input.
+func (b *builder) sortSide(role string, in stream, fields []string) side {
+	in, keys := b.equalityKeys(in, mapped(fields, in.field))
+	return side{b.sort(role, in, ascending(keys...)), keys}
+}
+
+// withoutNullKeys returns the second input, less the rows that Kettle would match by a NULL.
+func (b *builder) withoutNullKeys(keys []physical.KeyPair) stream {
+	var tests []string
+	for _, pair := range keys {
+		first, _ := b.step.Inputs[0].Field(pair.First)
+		second, _ := b.step.Inputs[1].Field(pair.Second)
+		if first.Nullable && second.Nullable {
+			tests = append(tests, fieldName(pair.Second)+" != null")
+		}
+	}
+	in := b.exact(b.step.Inputs[1])
+	if len(tests) == 0 {
+		return in
+	}
+	return b.filter("known keys", in, strings.Join(tests, " && "))
+}
+
+func (b *builder) mergeJoin(left bool, first, second side) stream {
+	role, joinType := "join", "INNER"
+	if left {
+		role, joinType = "left join", "LEFT OUTER"
+	}
+	key := func(c column) element { return text("key", c.name) }
+	does := behaviour{kind: "MergeJoin", settings: []element{
+		text("join_type", joinType), text("step1", first.from.name), text("step2", second.from.name),
+		tag("keys_1", mapped(first.keys, key)...), tag("keys_2", mapped(second.keys, key)...),
+	}}
+	return b.add(role, does, first.plus(second.columns...), first.stream, second.stream)
+}
+
+// conditionalJoin does what Merge Join cannot: it has no keys, or keeps rows on which a condition never holds.
+func (b *builder) conditionalJoin(action *physical.Join, first, second side) (stream, error) {
+	joined := stream{columns: first.plus(second.columns...)}
+	condition := "true"
+	if action.Residual != nil {
+		var err error
+		if condition, err = javaCondition(action.Residual); err != nil {
+			return stream{}, err
+		}
+	}
+	class := newClass("join").
+		constant("String WORK", javaString(workVariable)).
+		constant("String FILE", javaString(b.step.Name+".run")).
+		constant("boolean LEFT", strconv.FormatBool(action.Left)).
+		constant("Long "+nowColumn.name, fmt.Sprintf("Long.valueOf(getVariable(%s))", javaString(nowMicrosVariable))).
+		method("boolean holds(Object[] ROW)", returnFromRow(condition, joined.columns)...)
+	first.declare(class, "FIRST")
+	second.declare(class, "SECOND")
+	return b.add("join", class.step(joined.columns), joined.columns, first.stream, second.stream), nil
+}
+
+func (s side) declare(class *class, name string) {
+	class.constant("String "+name, javaString(s.from.name)).
+		constant("int "+name+"_SIZE", strconv.Itoa(len(s.columns))).
+		constant("int[] "+name+"_KEYS", array("int", mapped(s.keys, func(key column) string { return strconv.Itoa(s.index(key.name)) })))
+}

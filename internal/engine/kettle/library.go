@@ -1,0 +1,158 @@
+package kettle
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// The Java is for Janino 3.0.8, which has no generics or lambdas. In java/functions a blank line ends a method.
+// The files of java/steps are the bodies of classes.
+//
+//go:embed java
+var javaFiles embed.FS
+
+const imports = "import java.math.*;\nimport java.nio.charset.*;\nimport java.time.*;\n"
+
+var (
+	methodHead = regexp.MustCompile(`(?m)^[\w.\[\]]+ (\w+)\(`)
+	// javaToken finds a name and what is beside it, and skips string literals and comments.
+	javaToken = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)'|//.*|/\*.*?\*/|(\.?)(\w+)(\(?)`)
+)
+
+// library has the source of each function by name.
+var library = sync.OnceValue(func() map[string]string {
+	functions := map[string]string{}
+	paths, _ := fs.Glob(javaFiles, "java/functions/*.java") // The pattern is well formed.
+	for _, path := range paths {
+		for source := range strings.SplitSeq(javaFile(path), "\n\n") {
+			functions[methodHead.FindStringSubmatch(source)[1]] = source
+		}
+	}
+	return functions
+})
+
+// libraryCalls has the functions that each function calls.
+var libraryCalls = sync.OnceValue(func() map[string][]string {
+	calls := map[string][]string{}
+	for name, source := range library() {
+		calls[name], _ = mentions(source)
+	}
+	return calls
+})
+
+func javaFile(path string) string {
+	source, _ := javaFiles.ReadFile(path) // Every path is of an embedded file.
+	return strings.TrimSpace(string(source))
+}
+
+// mentions returns the unqualified names in some Java: those that it calls, and the others.
+func mentions(java string) (calls, variables []string) {
+	for _, token := range javaToken.FindAllStringSubmatch(java, -1) {
+		switch dot, name, parenthesis := token[1], token[2], token[3]; {
+		case name == "" || dot != "":
+		case parenthesis != "":
+			calls = append(calls, name)
+		default:
+			variables = append(variables, name)
+		}
+	}
+	return calls, variables
+}
+
+// functionsFor returns the source of the functions that some Java needs. Kettle has nowhere to share code
+// between steps, so each carries its own.
+func functionsFor(java string) []string {
+	var sources []string
+	included := map[string]bool{}
+	needed, _ := mentions(java)
+	for i := 0; i < len(needed); i++ {
+		if source, known := library()[needed[i]]; known && !included[needed[i]] {
+			included[needed[i]] = true
+			sources = append(sources, source)
+			needed = append(needed, libraryCalls()[needed[i]]...)
+		}
+	}
+	return sources
+}
+
+func columnsIn(java string, columns []column) []column {
+	_, variables := mentions(java)
+	return slices.DeleteFunc(slices.Clone(columns), func(c column) bool { return !slices.Contains(variables, c.name) })
+}
+
+func declaration(c column) string { return represent(c.typ).javaType + " " + c.name }
+
+// returning gives the statements that return an expression's value.
+func returning(java string) []string {
+	if _, variables := mentions(java); slices.Contains(variables, scratch) {
+		return []string{"Object " + scratch + " = null;", "return " + java + ";"}
+	}
+	return []string{"return " + java + ";"}
+}
+
+// returnFromRow gives the statements that return an expression's value on the array ROW.
+func returnFromRow(java string, columns []column) []string {
+	var statements []string
+	for _, c := range columnsIn(java, columns) {
+		statements = append(statements, fmt.Sprintf("%s = (%s) ROW[%d];", declaration(c), represent(c.typ).javaType, slices.Index(columns, c)))
+	}
+	return append(statements, returning(java)...)
+}
+
+// standalone makes an expression fit for a Janino step or a Java Filter, which take nothing but an expression:
+// an anonymous class holds its functions.
+func standalone(java string, columns []column) string {
+	functions, statements := functionsFor(java), returning(java)
+	if len(functions) == 0 && len(statements) == 1 {
+		if strings.Contains(java, "BigDecimal") {
+			return imports + java
+		}
+		return java
+	}
+	read := columnsIn(java, columns)
+	value := method("Object value("+strings.Join(mapped(read, declaration), ", ")+")", statements)
+	body := strings.Join(append([]string{value}, functions...), "\n\n")
+	return imports + "new Object() {\n" + body + "\n}." + call("value", names(read)...)
+}
+
+func method(head string, statements []string) string {
+	return head + " {\n  " + strings.Join(statements, "\n  ") + "\n}"
+}
+
+// class is a User Defined Java Class step: a file of java/steps, after the members that configure it.
+type class struct {
+	name               string
+	constants, methods []string
+}
+
+func newClass(name string) *class { return &class{name: name} }
+
+func (c *class) constant(declaration, java string) *class {
+	c.constants = append(c.constants, declaration+" = "+java+";")
+	return c
+}
+
+func (c *class) method(head string, statements ...string) *class {
+	c.methods = append(c.methods, method(head, statements))
+	return c
+}
+
+// step returns the step, whose rows have only the given columns.
+func (c *class) step(columns []column) behaviour {
+	members := slices.Concat([]string{strings.Join(c.constants, "\n")}, c.methods, []string{javaFile("java/steps/" + c.name + ".java")})
+	source := strings.Join(members, "\n\n")
+	source = imports + "\n" + strings.Join(append([]string{source}, functionsFor(source)...), "\n\n") + "\n"
+	definition := tag("definition", text("class_type", "TRANSFORM_CLASS"), text("class_name", "Processor"), text("class_source", source))
+	fields := mapped(columns, func(c column) element {
+		return tag("field", text("field_name", c.name), text("field_type", represent(c.typ).kettleType),
+			number("field_length", -1), number("field_precision", -1))
+	})
+	return behaviour{kind: "UserDefinedJavaClass", settings: []element{
+		tag("definitions", definition), tag("fields", fields...), flag("clear_result_fields", true),
+	}}
+}

@@ -1,0 +1,81 @@
+package kettle
+
+import (
+	"fmt"
+	"slices"
+)
+
+// bufferRows is the room between two steps. No step's progress depends on it.
+const bufferRows = 2000
+
+// transformation is a graph of Kettle's steps, each after its inputs.
+type transformation struct {
+	name, description string
+	connections       []element
+	nodes             []*node
+}
+
+// node is one of Kettle's steps.
+type node struct {
+	name, description string
+	behaviour
+	inputs []*node
+}
+
+// behaviour is a type of Kettle step, with its settings.
+type behaviour struct {
+	kind     string
+	settings []element
+	// heldBytes estimates a row that the step holds in the heap, for a step that spills the rest to disk.
+	heldBytes int
+}
+
+func (t *transformation) add(name, description string, does behaviour, inputs ...*node) *node {
+	added := &node{name: name, description: description, behaviour: does, inputs: inputs}
+	for n := 2; slices.ContainsFunc(t.nodes, func(other *node) bool { return other.name == added.name }); n++ {
+		added.name = fmt.Sprintf("%s %d", name, n)
+	}
+	t.nodes = append(t.nodes, added)
+	return added
+}
+
+func (t *transformation) connect(connection element) {
+	t.connections = addConnection(t.connections, connection)
+}
+
+func (t *transformation) element() element {
+	info := tag("info", text("name", t.name), text("description", t.description), text("trans_type", "Normal"),
+		number("size_rowset", bufferRows), flag("unique_connections", false), flag("feedback_shown", false),
+		flag("using_thread_priorities", false))
+	var hops, steps []element
+	places := layOut(t.nodes)
+	for _, n := range t.nodes {
+		for _, input := range n.inputs {
+			hops = append(hops, tag("hop", text("from", input.name), text("to", n.name), flag("enabled", true)))
+		}
+		step := tag("step", text("name", n.name), text("type", n.kind), text("description", n.description),
+			flag("distribute", false), number("copies", 1)).with(n.settings...)
+		if n.heldBytes > 0 {
+			step = step.with(number("sort_size", t.sortRows(n)))
+		}
+		steps = append(steps, step.with(tag("GUI", places[n].elements()...)))
+	}
+	return tag("transformation", info).with(t.connections...).with(tag("order", hops...)).with(steps...)
+}
+
+// All of a transformation's sorts may be full at once, so they share a third of Kettle's default heap.
+const (
+	sortBytes   = 700 << 20
+	minSortRows = 5000
+	maxSortRows = 1_000_000
+)
+
+func (t *transformation) sortRows(sort *node) int {
+	sorts := 0
+	for _, n := range t.nodes {
+		if n.heldBytes > 0 {
+			sorts++
+		}
+	}
+	return min(max(sortBytes/sorts/sort.heldBytes, minSortRows), maxSortRows)
+}

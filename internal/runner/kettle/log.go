@@ -1,0 +1,116 @@
+package kettle
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	generator "coal.dev/coal/internal/engine/kettle"
+)
+
+// verboseVariable, if set in the environment, passes on all that Kettle prints.
+const verboseVariable = "COAL_KETTLE_LOG"
+
+const (
+	rememberedLines  = 4
+	maxIncidentLines = 500
+)
+
+var (
+	logLine  = regexp.MustCompile(`^\d{4}/\d\d/\d\d [\d:.]+ - (.*?)(?:\.0)? - (ERROR \(version .*?\) :)? ?(.*)$`)
+	stepEnd  = regexp.MustCompile(`^Finished processing \(I=\d+, O=(\d+),`)
+	jobEntry = regexp.MustCompile(`^Starting entry \[`)
+)
+
+// jobLog follows what Kettle prints. Its exit status proves little: several faults leave it 0.
+type jobLog struct {
+	progress io.Writer
+	verbose  bool
+	redactor *strings.Replacer
+
+	started bool
+	// loaded names the Load steps whose transformations succeeded before any error.
+	loaded []string
+	// written counts the rows that each of Kettle's steps wrote out.
+	written   map[string]int64
+	incidents []*incident
+
+	mutex sync.Mutex // Guards last and progress, which both of the process's outputs reach.
+	last  []string
+}
+
+// incident is all that one of Kettle's steps or entries logged as an error.
+type incident struct {
+	subject string
+	lines   []string
+}
+
+func newJobLog(progress io.Writer, secrets []string) *jobLog {
+	var pairs []string
+	for _, secret := range secrets {
+		pairs = append(pairs, secret, "***")
+	}
+	if progress == nil {
+		progress = io.Discard
+	}
+	return &jobLog{
+		progress: progress, verbose: os.Getenv(verboseVariable) != "",
+		redactor: strings.NewReplacer(pairs...), written: map[string]int64{},
+	}
+}
+
+// read takes a line of standard output.
+func (l *jobLog) read(line string) {
+	l.remember(line)
+	parts := logLine.FindStringSubmatch(line)
+	if parts == nil {
+		return
+	}
+	subject, isError, message := parts[1], parts[2] != "", parts[3]
+	l.started = l.started || jobEntry.MatchString(message)
+	if counts := stepEnd.FindStringSubmatch(message); counts != nil {
+		l.written[subject], _ = strconv.ParseInt(counts[1], 10, 64) // A Java long.
+		return
+	}
+	if steps, marked := strings.CutPrefix(message, generator.LoadedMark); marked && len(l.incidents) == 0 {
+		l.loaded = append(l.loaded, strings.Fields(steps)...)
+		return
+	}
+	l.record(subject, isError, message)
+}
+
+// record keeps an error, and what its subject logs after it: only some messages repeat the mark on each line.
+func (l *jobLog) record(subject string, isError bool, message string) {
+	i := slices.IndexFunc(l.incidents, func(known *incident) bool { return known.subject == subject })
+	switch {
+	case i < 0 && isError && l.started:
+		l.incidents = append(l.incidents, &incident{subject, []string{message}})
+	case i >= 0 && len(l.incidents[i].lines) < maxIncidentLines && !strings.HasPrefix(strings.TrimSpace(message), "at "):
+		l.incidents[i].lines = append(l.incidents[i].lines, message)
+	}
+}
+
+// remember takes a line of either output.
+func (l *jobLog) remember(line string) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if l.verbose {
+		_, _ = fmt.Fprintln(l.progress, l.redactor.Replace(line)) // Progress is best effort.
+	}
+	if !strings.HasPrefix(line, "at ") {
+		l.last = append(l.last[max(len(l.last)+1-rememberedLines, 0):], line)
+	}
+}
+
+// lastWords returns the end of the output, for when there is no better account of a failure.
+func (l *jobLog) lastWords() string {
+	if len(l.last) == 0 {
+		return "it printed nothing"
+	}
+	return l.redactor.Replace(strings.Join(l.last, "; "))
+}
