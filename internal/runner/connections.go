@@ -1,0 +1,116 @@
+package runner
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"coal.dev/coal/internal/engine"
+	"coal.dev/coal/internal/runner/attempt"
+	"coal.dev/coal/internal/runner/warehouse"
+)
+
+// connections reaches a design's connections, each at most once in a run.
+type connections struct {
+	options Options
+	// warehouse is the endpoint that openWarehouse reached, and publisher its connection if it is a database.
+	warehouse attempt.Endpoint
+	publisher *pgx.Conn
+	// snapshots are by URI, so that two schemas of one database are read at one instant.
+	snapshots map[string]snapshot
+}
+
+// snapshot is an exported snapshot, or the reason that there is none. It lasts as long as its idle exporter.
+type snapshot struct {
+	exporter *pgx.Conn
+	id       string
+	err      error
+}
+
+func newConnections(options Options) *connections {
+	return &connections{options: options, snapshots: map[string]snapshot{}}
+}
+
+func (c *connections) openWarehouse(
+	ctx context.Context, connection engine.Connection, owner string,
+) (_ warehouse.Warehouse, err error) {
+	defer nameConnection(connection, &err)
+	if c.warehouse, err = c.locate(connection); err != nil {
+		return nil, err
+	}
+	if connection.Files != nil {
+		return warehouse.OpenFiles(ctx, c.warehouse.Folder, *connection.Files, owner, c.options.Log)
+	}
+	if c.publisher, err = connect(ctx, c.warehouse.URI); err != nil {
+		return nil, err
+	}
+	return warehouse.OpenPostgres(ctx, c.publisher, connection.Postgres.Schema, owner, c.options.Log)
+}
+
+// source returns where to read a connection. Every attempt of a run gets the same snapshot.
+func (c *connections) source(ctx context.Context, connection engine.Connection) (endpoint attempt.Endpoint, err error) {
+	defer nameConnection(connection, &err)
+	if endpoint, err = c.locate(connection); err != nil {
+		return endpoint, err
+	}
+	if connection.Files != nil {
+		_, err = os.Stat(endpoint.Folder)
+		return endpoint, err
+	}
+	held, tried := c.snapshots[endpoint.URI]
+	if !tried {
+		held = exportSnapshot(ctx, endpoint.URI)
+		c.snapshots[endpoint.URI] = held
+	}
+	endpoint.Snapshot = held.id
+	return endpoint, held.err
+}
+
+func (c *connections) locate(connection engine.Connection) (attempt.Endpoint, error) {
+	if connection.Files != nil {
+		folder, err := filepath.Abs(c.options.Folder(connection))
+		return attempt.Endpoint{Folder: folder}, err
+	}
+	uri, err := c.options.Secret(connection.Postgres.SecretName, connection.Postgres.SecretKey)
+	// A Secret made from a file or by echo ends in a newline.
+	return attempt.Endpoint{URI: strings.TrimSpace(uri)}, err
+}
+
+func exportSnapshot(ctx context.Context, uri string) (held snapshot) {
+	if held.exporter, held.err = connect(ctx, uri); held.err != nil {
+		return held
+	}
+	if _, held.err = held.exporter.Exec(ctx, "begin isolation level repeatable read, read only"); held.err != nil {
+		return held
+	}
+	held.err = held.exporter.QueryRow(ctx, "select pg_export_snapshot()").Scan(&held.id)
+	return held
+}
+
+func (c *connections) releaseSnapshots(ctx context.Context) {
+	for _, held := range c.snapshots {
+		if held.exporter != nil {
+			// Close alone would not wait for the transaction to end. Either way it ends, so errors do not matter.
+			_, _ = held.exporter.Exec(ctx, "rollback")
+			_ = held.exporter.Close(ctx)
+		}
+	}
+	clear(c.snapshots)
+}
+
+func (c *connections) close(ctx context.Context) {
+	c.releaseSnapshots(ctx)
+	if c.publisher != nil {
+		_ = c.publisher.Close(ctx) // It has no transaction open.
+	}
+}
+
+func nameConnection(connection engine.Connection, err *error) {
+	if *err != nil {
+		*err = fmt.Errorf("connection %q: %w", connection.Name, *err)
+	}
+}

@@ -1,0 +1,173 @@
+// Package runner executes a design and publishes its tables. It and its subpackages hold all drivers and processes.
+package runner
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"coal.dev/coal/internal/engine"
+	"coal.dev/coal/internal/planner"
+	"coal.dev/coal/internal/report"
+	"coal.dev/coal/internal/runner/attempt"
+	"coal.dev/coal/internal/runner/warehouse"
+)
+
+// cleanupTimeout bounds the tidying after a run, within the 30 seconds that Kubernetes gives a pod to stop.
+const cleanupTimeout = 20 * time.Second
+
+// Options say what to run, and how this machine reaches the design's connections.
+type Options struct {
+	// Only names the requirements to run; nil means all that were accepted.
+	Only []string
+	// Separate runs each requirement's own flow, and nothing merged.
+	Separate bool
+	// At is the value of now(). The default is the start of the run.
+	At time.Time
+	// RunID names the run in its report. The default is random.
+	RunID string
+	// Secret returns one value of a Secret.
+	Secret func(name, key string) (string, error)
+	// Folder says where a files connection's path is on this machine. The default is the path itself.
+	Folder func(engine.Connection) string
+	// Stored are the revision's engine files. They are executed as they are when the whole design runs merged.
+	Stored map[string][]byte
+	// Log takes progress, for people.
+	Log io.Writer
+}
+
+// Run executes a design and publishes, in one transaction, every table that it could compute.
+func Run(ctx context.Context, design *planner.Design, options Options) report.Report {
+	started := time.Now().UTC()
+	r := newRun(design, options.withDefaults(started))
+	err := r.execute(ctx)
+	return report.Report{
+		FormatVersion: report.FormatVersion,
+		RunID:         r.options.RunID,
+		Engine:        design.Engine().Name(),
+		Started:       started,
+		Finished:      time.Now().UTC(),
+		Error:         oneLine(err),
+		Requirements:  r.outcomes.conclude(err),
+	}
+}
+
+func (o Options) withDefaults(started time.Time) Options {
+	if o.At.IsZero() {
+		o.At = started
+	}
+	o.At = o.At.Truncate(time.Microsecond) // PostgreSQL keeps no more.
+	o.RunID = cmp.Or(o.RunID, strings.ToLower(rand.Text()))
+	if o.Secret == nil {
+		o.Secret = func(name, _ string) (string, error) { return "", fmt.Errorf("no Secret %q was given", name) }
+	}
+	if o.Folder == nil {
+		o.Folder = func(connection engine.Connection) string { return connection.Files.Path }
+	}
+	if o.Log == nil {
+		o.Log = io.Discard
+	}
+	return o
+}
+
+// run is the state of one Run.
+type run struct {
+	design      *planner.Design
+	options     Options
+	outcomes    outcomes
+	connections *connections
+	warehouse   warehouse.Warehouse
+	executor    attempt.Executor
+}
+
+func newRun(design *planner.Design, options Options) *run {
+	return &run{
+		design:      design,
+		options:     options,
+		outcomes:    newOutcomes(design.Requirements(), options.Only),
+		connections: newConnections(options),
+	}
+}
+
+func (r *run) execute(ctx context.Context) (err error) {
+	if len(r.outcomes.pending()) == 0 && !r.design.Prune() {
+		return nil
+	}
+	defer r.close(ctx)
+	// The lock comes before any snapshot, so a run that waited never publishes older data than the one before it.
+	if r.warehouse, err = r.connections.openWarehouse(ctx, r.design.Warehouse(), r.design.Owner()); err != nil {
+		return orInterrupted(ctx, fmt.Errorf("warehouse: %w", err))
+	}
+	stageErr := r.stageAll(ctx)
+	// A snapshot would keep the vacuum from freeing old rows.
+	r.connections.releaseSnapshots(ctx)
+	if ctx.Err() != nil {
+		return interrupted(ctx)
+	}
+	if err := r.publish(ctx); err != nil {
+		return orInterrupted(ctx, fmt.Errorf("publish: %w", err))
+	}
+	if stageErr != nil || !r.design.Prune() {
+		return stageErr
+	}
+	return r.prune(ctx)
+}
+
+// stageAll returns an error only if no further attempt could fare better.
+func (r *run) stageAll(ctx context.Context) (err error) {
+	names := r.outcomes.pending()
+	if len(names) == 0 {
+		return nil
+	}
+	if r.executor, err = newExecutor(r.design.Engine().Name()); err != nil {
+		return err
+	}
+	defer func() { r.warn("close the engine", r.executor.Close()) }()
+	if r.options.Separate {
+		return eachAlone(ctx, r, names)
+	}
+	return isolate(ctx, r, names)
+}
+
+func (r *run) close(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanupTimeout)
+	defer cancel()
+	if r.warehouse != nil {
+		r.warn("remove the staging areas", r.warehouse.Close(ctx))
+	}
+	r.connections.close(ctx)
+}
+
+func (r *run) logf(format string, arguments ...any) {
+	_, _ = fmt.Fprintf(r.options.Log, format+"\n", arguments...)
+}
+
+func (r *run) warn(action string, err error) {
+	if err != nil {
+		r.logf("cannot %s: %s", action, oneLine(err))
+	}
+}
+
+func interrupted(ctx context.Context) error {
+	return errors.New("the run was interrupted: " + context.Cause(ctx).Error())
+}
+
+// orInterrupted prefers the interruption to whatever error it caused.
+func orInterrupted(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return interrupted(ctx)
+	}
+	return err
+}
+
+func oneLine(err error) string {
+	if err == nil {
+		return ""
+	}
+	return strings.NewReplacer(":\n\t", ": ", "\n\t", "; ", "\n", "; ").Replace(err.Error())
+}
