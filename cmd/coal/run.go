@@ -1,0 +1,75 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"text/tabwriter"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"coal.dev/coal/api/v1alpha1"
+	"coal.dev/coal/internal/engine"
+	"coal.dev/coal/internal/report"
+	"coal.dev/coal/internal/runner"
+)
+
+func newRunCommand() *cobra.Command {
+	in := inputs{fallback: v1alpha1.EngineDuckDB}
+	var options runner.Options
+	command := &cobra.Command{
+		Use:   "run -f MANIFESTS",
+		Short: "Plan, run and publish",
+		Long: "Plan, run and publish. The engine is embedded DuckDB unless --engine or the design names another.\n" +
+			"Kettle is found through PDI_HOME.",
+		Example: "  coal run -f design.yaml -f secret.yaml -f requirements/",
+		Args:    cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			result, err := in.plan(command)
+			if err != nil {
+				return err
+			}
+			options.Secret = result.manifests.Secret
+			options.Folder = func(connection engine.Connection) string { return result.manifests.Resolve(connection.Files.Path) }
+			options.Log = command.ErrOrStderr()
+			outcome := runner.Run(command.Context(), result.design, options)
+			return errors.Join(printOutcomes(command.OutOrStdout(), outcome), result.refusals(), failuresIn(outcome))
+		},
+	}
+	in.addFlags(command)
+	command.Flags().BoolVar(&options.Separate, "separate", false, "run each requirement alone, sharing nothing")
+	command.Flags().TimeVar(&options.At, "at", time.Time{}, []string{time.RFC3339},
+		"the value of now(), such as 2026-01-31T02:00:00Z (default: the start of the run)")
+	return command
+}
+
+func printOutcomes(to io.Writer, outcome report.Report) error {
+	if len(outcome.Requirements) == 0 {
+		return nil
+	}
+	table := tabwriter.NewWriter(to, 0, 0, 2, ' ', 0)
+	_, _ = fmt.Fprintln(table, "REQUIREMENT\tTABLE\tOUTCOME\tROWS") // Flush reports what fails here.
+	for _, requirement := range outcome.Requirements {
+		result := "failed\t-"
+		if requirement.Published {
+			result = fmt.Sprintf("published\t%d", requirement.Rows)
+		}
+		_, _ = fmt.Fprintf(table, "%s\t%s\t%s\n", requirement.Name, requirement.Table, result)
+	}
+	return table.Flush()
+}
+
+// failuresIn has a line for each requirement with a cause of its own, and one for the run's.
+func failuresIn(outcome report.Report) error {
+	var failures []error
+	for _, requirement := range outcome.Requirements {
+		if !requirement.Published && requirement.Message != outcome.Error {
+			failures = append(failures, fmt.Errorf("%s failed: %s", requirement.Name, requirement.Message))
+		}
+	}
+	if outcome.Error != "" {
+		failures = append(failures, errors.New(outcome.Error))
+	}
+	return errors.Join(failures...)
+}
