@@ -66,12 +66,10 @@ func (r *renderer) junction(op expr.Op, args []*expr.Expr) string {
 }
 
 func (r *renderer) membership(args []*expr.Expr) string {
-	operands := sqlOf(r.comparable(r.values(args)...))
-	if args[0].Movable() {
-		return "(" + operands[0] + " IN (" + list(operands[1:]) + "))"
-	}
+	operands := r.comparable(r.values(args)...)
 	// DuckDB turns IN into a join or into several comparisons, which would evaluate the value early or often.
-	return call("list_contains", "["+list(operands[1:])+"]", operands[0])
+	operands[0].simple = args[0].Movable()
+	return once(operands[:1], func(v ...string) string { return "(" + v[0] + " IN (" + list(sqlOf(operands[1:])) + "))" })
 }
 
 func (r *renderer) choice(e *expr.Expr) string {

@@ -101,12 +101,21 @@ func (r *renderer) rounding(e *expr.Expr) value {
 	case isQuotient(arg.typ):
 		return r.roundQuotient(e.Op(), arg, places)
 	}
-	args := []string{r.convert(arg, decimal(wholeDigits(arg.typ)+1, arg.typ.Scale)).sql}
-	if e.Op() == expr.Round || e.Op() == expr.Trunc {
+	return r.roundDecimal(e.Op(), arg, places)
+}
+
+func (r *renderer) roundDecimal(op expr.Op, v value, places int) value {
+	// DuckDB rounds every value, even NULL, to 0 if the type has no digit in the place that is kept.
+	roomy := decimal(max(wholeDigits(v.typ), -places)+1, v.typ.Scale)
+	if places < 0 && wholeDigits(roomy) <= -places {
+		r.refuse("rounding to %d digits, which takes a numeric of more than %d", places, maxDigits)
+	}
+	args := []string{r.convert(v, roomy).sql}
+	if op == expr.Round || op == expr.Trunc {
 		args = append(args, fmt.Sprint(places))
 	}
-	typ := decimal(wholeDigits(arg.typ)+1, max(places, 0))
-	return value{sql: cast(call(string(e.Op()), args...), r.typeName(typ)), typ: typ}
+	typ := decimal(max(wholeDigits(v.typ), -places)+1, max(places, 0))
+	return value{sql: cast(call(string(op), args...), r.typeName(typ)), typ: typ}
 }
 
 // toBeRounded lets round(x::numeric, 2) see all the digits of a text, which no fixed scale would hold.
@@ -127,9 +136,9 @@ func (r *renderer) roundQuotient(op expr.Op, q value, places int) value {
 	case op == expr.Trunc || places < 0:
 		q.sql = call("coal_quotient_trunc", q.sql, fmt.Sprint(typ.Scale))
 	}
-	rounded := cast(call("coal_quotient_text", q.sql), r.typeName(typ))
+	rounded := value{sql: cast(call("coal_quotient_text", q.sql), r.typeName(typ)), typ: typ}
 	if places < 0 {
-		rounded = call(string(op), rounded, fmt.Sprint(places))
+		return r.roundDecimal(op, rounded, places)
 	}
-	return value{sql: rounded, typ: typ}
+	return rounded
 }
