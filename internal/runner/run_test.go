@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log"
 	"maps"
 	"os"
 	"slices"
@@ -24,14 +23,7 @@ import (
 
 var server *pgtest.Server
 
-func TestMain(m *testing.M) {
-	var err error
-	if server, err = pgtest.Start(context.Background()); err != nil {
-		log.Fatal(err)
-	}
-	defer server.Stop()
-	m.Run()
-}
+func TestMain(m *testing.M) { pgtest.Main(m, &server) }
 
 const shopDesign = `
 apiVersion: etl.coal.dev/v1alpha1

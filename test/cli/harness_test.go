@@ -39,11 +39,7 @@ func TestMain(m *testing.M) {
 		log.Fatal(err)
 	}
 	binary = filepath.Join(folder, "coal")
-	if server, err = pgtest.Start(context.Background()); err != nil {
-		log.Fatal(err)
-	}
-	m.Run()
-	server.Stop()
+	pgtest.Main(m, &server)
 	if err := os.RemoveAll(folder); err != nil {
 		log.Print(err)
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"log"
 	"os"
 	"path/filepath"
 	"strings"
@@ -27,14 +26,7 @@ const (
 
 var server *pgtest.Server
 
-func TestMain(m *testing.M) {
-	var err error
-	if server, err = pgtest.Start(context.Background()); err != nil {
-		log.Fatal(err)
-	}
-	defer server.Stop()
-	m.Run()
-}
+func TestMain(m *testing.M) { pgtest.Main(m, &server) }
 
 // site is where a warehouse is, as executors and users see it. Rows are lines of CSV.
 type site interface {
