@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"unicode/utf8"
 
 	yamlstream "go.yaml.in/yaml/v2"
@@ -62,7 +63,7 @@ func splitYAML(text []byte) ([]json.RawMessage, error) {
 		if err := decoder.Decode(&value); errors.Is(err, io.EOF) {
 			return documents, nil
 		} else if err != nil {
-			return nil, err
+			return nil, withHint(err, text)
 		}
 		alone, err := yamlstream.Marshal(value)
 		if err != nil {
@@ -75,4 +76,23 @@ func splitYAML(text []byte) ([]json.RawMessage, error) {
 		}
 		documents = append(documents, document)
 	}
+}
+
+// pastingFaults are what a web page or an editor leaves in YAML, and the parser does not name.
+var pastingFaults = []struct {
+	pattern *regexp.Regexp
+	name    string
+}{
+	{regexp.MustCompile("(?m)^```"), "a Markdown fence"},
+	{regexp.MustCompile(`(?m)^ *\t`), "a tab in its indentation"},
+	{regexp.MustCompile(`(?m)(^ *|:)\x{a0}`), "a no-break space"},
+}
+
+func withHint(err error, text []byte) error {
+	for _, fault := range pastingFaults {
+		if at := fault.pattern.FindIndex(text); at != nil {
+			return fmt.Errorf("%w (line %d has %s)", err, 1+bytes.Count(text[:at[0]], []byte("\n")), fault.name)
+		}
+	}
+	return err
 }

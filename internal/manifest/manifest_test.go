@@ -67,7 +67,9 @@ func TestReadsEveryFormOfAStream(t *testing.T) {
 		"other kinds":     both + "---\n{apiVersion: v1, kind: ConfigMap, odd: 1}\n---\nreplicas: 3\n---\n- 1\n",
 		"JSON stream":     designJSON + "\n" + requirementJSON,
 		"JSON array":      "[" + designJSON + "," + requirementJSON + "]",
-		"List":            `{"apiVersion": "v1", "kind": "List", "items": [` + designJSON + "," + requirementJSON + "]}",
+		"typed list": design + `---
+{"apiVersion": "etl.coal.dev/v1alpha1", "kind": "InformationRequirementList", "items": [` + requirementJSON + "]}",
+		"List": `{"apiVersion": "v1", "kind": "List", "items": [` + designJSON + "," + requirementJSON + "]}",
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := NewWithT(t)
@@ -96,7 +98,9 @@ func TestNamesTheFileAndTheFault(t *testing.T) {
 		"is in the namespace hr":                                    edited("towns", "towns, namespace: hr"),
 		"spec.designRef":                                            edited("{name: shop}", "shop"),
 		"line 7 is not UTF-8":                                       edited("á", "\xe1"),
-		"yaml: line 5":                                              edited("  designRef", "\tdesignRef"),
+		"line 1 has a Markdown fence":                               "```yaml\n" + requirement + "```\n",
+		"line 1 has a no-break space":                               edited(": ", ":\u00a0"),
+		"line 5 has a tab":                                          edited("  designRef", "\tdesignRef"),
 		"item 1: kind is missing":                                   "{kind: List, items: [{metadata: {}}]}",
 		"illegal base64":                                            "{kind: Secret, data: {uri: 'postgres://u:hunter2@h'}}",
 		"JSON cannot hold":                                          "{kind: Secret, stringData: {null: hunter2}}",

@@ -82,6 +82,7 @@ func (o *objects) addAll(documents []json.RawMessage, noun, file string) error {
 type header struct {
 	metav1.TypeMeta `json:",inline"`
 	Metadata        json.RawMessage `json:"metadata"`
+	Items           json.RawMessage `json:"items"`
 }
 
 // add ignores what is plainly something else, but never what looks like a mistyped manifest: with prune, a
@@ -109,7 +110,7 @@ func (o *objects) add(document json.RawMessage, file string) error {
 		return decodeInto(&o.requirements, &v1alpha1.InformationRequirement{}, document, head.Kind, file)
 	case head.Kind == "Secret" && (head.APIVersion == "v1" || head.APIVersion == ""):
 		return decodeInto(&o.secrets, &corev1.Secret{}, document, head.Kind, file)
-	case head.Kind == "List", head.Kind == designKind+"List", head.Kind == requirementKind+"List":
+	case head.Kind == "List", head.Items != nil && (head.APIVersion == "v1" || head.APIVersion == ours):
 		return o.addList(document, file)
 	case strings.HasPrefix(head.APIVersion, v1alpha1.GroupVersion.Group):
 		return fmt.Errorf("unknown kind %q: %s has %s and %s", head.Kind, ours, designKind, requirementKind)
@@ -118,14 +119,11 @@ func (o *objects) add(document json.RawMessage, file string) error {
 }
 
 func (o *objects) addList(document json.RawMessage, file string) error {
-	var list struct {
-		header
-		Items []json.RawMessage `json:"items"`
-	}
-	if err := decodeStrictly(document, &list); err != nil {
+	var list header
+	if err := decodeStrictly(document, &list); err != nil || list.Items == nil {
 		return err
 	}
-	return o.addAll(list.Items, "item", file)
+	return o.addArray(list.Items, file)
 }
 
 func (o *objects) addArray(document json.RawMessage, file string) error {
