@@ -5,8 +5,6 @@ import (
 	"slices"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
-	"google.golang.org/protobuf/reflect/protopath"
-	"google.golang.org/protobuf/reflect/protorange"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"coal.dev/coal/internal/expr"
@@ -31,16 +29,31 @@ func isGrouped(statement *pg.SelectStmt) bool {
 		slices.ContainsFunc(slices.Concat(statement.GetTargetList(), statement.GetSortClause()), hasAggregate)
 }
 
+// hasAggregate reports whether an expression calls an aggregate function, other than in a subquery.
 func hasAggregate(node *pg.Node) bool {
-	found := false
-	_ = protorange.Range(node.ProtoReflect(), func(values protopath.Values) error { // Terminate is no error.
-		if message, isMessage := values.Index(-1).Value.Interface().(protoreflect.Message); isMessage {
-			if call, isCall := message.Interface().(*pg.FuncCall); isCall && isAggregateCall(call) {
-				found = true
-				return protorange.Terminate
-			}
+	return hasAggregateIn(node.ProtoReflect())
+}
+
+func hasAggregateIn(message protoreflect.Message) (found bool) {
+	switch part := message.Interface().(type) {
+	case *pg.SubLink:
+		return false
+	case *pg.FuncCall:
+		if isAggregateCall(part) {
+			return true
 		}
-		return nil
+	}
+	message.Range(func(field protoreflect.FieldDescriptor, value protoreflect.Value) bool {
+		switch {
+		case field.Message() == nil:
+		case field.IsList():
+			for i := 0; i < value.List().Len() && !found; i++ {
+				found = hasAggregateIn(value.List().Get(i).Message())
+			}
+		default:
+			found = hasAggregateIn(value.Message())
+		}
+		return !found
 	})
 	return found
 }
