@@ -21,7 +21,7 @@ type EtlDesign struct {
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
 	Spec EtlDesignSpec `json:"spec"`
-	// +kubebuilder:default={observedGeneration: -1}
+	// +kubebuilder:default={"observedGeneration":-1}
 	// +optional
 	Status EtlDesignStatus `json:"status,omitzero"`
 }

@@ -22,7 +22,7 @@ type InformationRequirement struct {
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
 	Spec InformationRequirementSpec `json:"spec"`
-	// +kubebuilder:default={observedGeneration: -1}
+	// +kubebuilder:default={"observedGeneration":-1}
 	// +optional
 	Status InformationRequirementStatus `json:"status,omitzero"`
 }

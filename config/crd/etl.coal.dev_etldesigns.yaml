@@ -1,0 +1,482 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.22.0
+  name: etldesigns.etl.coal.dev
+spec:
+  group: etl.coal.dev
+  names:
+    categories:
+    - coal
+    kind: EtlDesign
+    listKind: EtlDesignList
+    plural: etldesigns
+    shortNames:
+    - etl
+    singular: etldesign
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.engine
+      name: Engine
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.requirements
+      name: Requirements
+      type: integer
+    - jsonPath: .status.savedPercent
+      name: Saved %
+      type: integer
+    - jsonPath: .status.lastRun.finishTime
+      name: Last run
+      type: date
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.configMap
+      name: Revision
+      priority: 1
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: EtlDesign declares sources and a warehouse. Its requirements
+          are merged into one flow between them.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: EtlDesignSpec says where data comes from, where it goes,
+              and when.
+            properties:
+              connections:
+                description: Connections are the databases and folders that sources
+                  and the warehouse are in.
+                items:
+                  description: Connection is a PostgreSQL schema or a folder of files.
+                  properties:
+                    files:
+                      description: Files connects to a folder.
+                      properties:
+                        claimName:
+                          description: ClaimName is the PersistentVolumeClaim that
+                            holds the folder. The CLI does not need it.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                          type: string
+                        delimiter:
+                          description: Delimiter separates the fields of a CSV file.
+                            The default is a comma.
+                          maxLength: 1
+                          minLength: 1
+                          type: string
+                        encoding:
+                          description: Encoding is the character set of a CSV file.
+                            The default is UTF-8.
+                          maxLength: 32
+                          type: string
+                        format:
+                          default: CSV
+                          description: Format is the format of every file.
+                          enum:
+                          - CSV
+                          - Parquet
+                          type: string
+                        header:
+                          description: Header says whether a CSV file starts with
+                            its columns' names. The default is true.
+                          type: boolean
+                        path:
+                          description: Path is the folder. In a cluster it is inside
+                            the claim; in the CLI a relative path is beside the manifest.
+                          maxLength: 1024
+                          type: string
+                      type: object
+                      x-kubernetes-validations:
+                      - message: delimiter, header and encoding apply only to CSV
+                        rule: self.format == 'CSV' || !(has(self.delimiter) || has(self.header)
+                          || has(self.encoding))
+                    name:
+                      description: Name is what sources and the warehouse call this
+                        connection.
+                      maxLength: 63
+                      minLength: 1
+                      type: string
+                    postgres:
+                      description: Postgres connects to a PostgreSQL database.
+                      properties:
+                        schema:
+                          default: public
+                          description: Schema holds the tables. A warehouse's schema
+                            is created if it is missing.
+                          maxLength: 63
+                          type: string
+                        secretRef:
+                          description: SecretRef holds the database's postgres://
+                            URI.
+                          properties:
+                            key:
+                              default: uri
+                              description: Key is the entry that holds the value.
+                              maxLength: 253
+                              pattern: ^\.?[-_a-zA-Z0-9][-._a-zA-Z0-9]*$
+                              type: string
+                            name:
+                              description: Name is the Secret's name.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
+                          required:
+                          - name
+                          type: object
+                      required:
+                      - secretRef
+                      type: object
+                  required:
+                  - name
+                  type: object
+                  x-kubernetes-validations:
+                  - message: a connection needs exactly one of postgres and files
+                    rule: has(self.postgres) != has(self.files)
+                maxItems: 64
+                minItems: 1
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              engine:
+                default: Kettle
+                description: Engine executes the design.
+                enum:
+                - Kettle
+                - DuckDB
+                type: string
+              runOnChange:
+                default: true
+                description: RunOnChange loads a requirement as soon as it is new
+                  or changed, without waiting for the schedule.
+                type: boolean
+              schedule:
+                description: Schedule is a five-field cron expression. Each time it
+                  comes due, every requirement is loaded.
+                maxLength: 256
+                type: string
+                x-kubernetes-validations:
+                - message: give the time zone in spec.timeZone
+                  rule: '!self.contains(''TZ='')'
+              sources:
+                description: Sources are the tables and files that requirements may
+                  read.
+                items:
+                  description: Source is a table, or a set of files, that requirements
+                    may read.
+                  properties:
+                    columns:
+                      description: Columns are the columns that requirements may read.
+                      items:
+                        description: Column is a column of a source.
+                        properties:
+                          name:
+                            description: Name is the column's name in the table or
+                              file.
+                            maxLength: 63
+                            minLength: 1
+                            type: string
+                          notNull:
+                            description: NotNull declares that the column holds no
+                              NULL.
+                            type: boolean
+                          type:
+                            description: Type is a PostgreSQL type name, such as bigint
+                              or numeric(12,2).
+                            maxLength: 128
+                            minLength: 1
+                            type: string
+                        required:
+                        - name
+                        - type
+                        type: object
+                      maxItems: 1600
+                      minItems: 1
+                      type: array
+                      x-kubernetes-list-map-keys:
+                      - name
+                      x-kubernetes-list-type: map
+                    connection:
+                      description: Connection names one of the design's connections.
+                      maxLength: 63
+                      minLength: 1
+                      type: string
+                    file:
+                      description: File is a glob within a files connection. The default
+                        is NAME.csv or NAME.parquet.
+                      maxLength: 1024
+                      type: string
+                    foreignKeys:
+                      description: ForeignKeys say how to join this source to others,
+                        never that a match exists.
+                      items:
+                        description: ForeignKey leads from some columns of a source
+                          to the primary key of another.
+                        properties:
+                          columns:
+                            description: Columns are in the order of the primary key
+                              that they reference.
+                            items:
+                              type: string
+                            maxItems: 32
+                            minItems: 1
+                            type: array
+                            x-kubernetes-list-type: atomic
+                          name:
+                            description: Name is the key's step in the path to a column.
+                              The default is the name of the source that it references.
+                            maxLength: 63
+                            type: string
+                          references:
+                            description: References names a source that has a primary
+                              key.
+                            maxLength: 63
+                            minLength: 1
+                            type: string
+                        required:
+                        - columns
+                        - references
+                        type: object
+                      maxItems: 256
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    name:
+                      description: Name is what requirements call this source.
+                      maxLength: 63
+                      minLength: 1
+                      type: string
+                    primaryKey:
+                      description: PrimaryKey lists the columns that identify a row.
+                      items:
+                        type: string
+                      maxItems: 32
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    rows:
+                      description: Rows is an estimate of the source's size, for the
+                        cost model.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    table:
+                      description: Table is the table or view on a PostgreSQL connection.
+                        The default is the source's name.
+                      maxLength: 63
+                      type: string
+                  required:
+                  - columns
+                  - connection
+                  - name
+                  type: object
+                  x-kubernetes-validations:
+                  - message: a source has a table or a file, not both
+                    rule: '!(has(self.table) && has(self.file))'
+                maxItems: 1024
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              suspend:
+                description: Suspend stops new runs from starting. Requirements are
+                  still merged, and a run under way finishes.
+                type: boolean
+              timeZone:
+                default: UTC
+                description: TimeZone is the IANA time zone of the schedule and of
+                  SQL.
+                maxLength: 64
+                type: string
+              warehouse:
+                description: Warehouse is where the requirements' tables are published.
+                properties:
+                  connection:
+                    description: Connection names one of the design's connections.
+                    maxLength: 63
+                    minLength: 1
+                    type: string
+                  prune:
+                    description: Prune drops the tables of requirements that have
+                      been removed.
+                    type: boolean
+                required:
+                - connection
+                type: object
+            required:
+            - connections
+            - warehouse
+            type: object
+            x-kubernetes-validations:
+            - message: warehouse.connection must name one of the connections
+              rule: self.connections.exists(c, c.name == self.warehouse.connection)
+            - message: the connection of each source must name one of the connections
+              rule: '!has(self.sources) || self.sources.all(s, self.connections.exists(c,
+                c.name == s.connection))'
+          status:
+            default:
+              observedGeneration: -1
+            description: EtlDesignStatus is what the operator has made of a design.
+            properties:
+              activeJob:
+                description: ActiveJob is the Job of the run under way.
+                type: string
+              conditions:
+                description: Conditions are Ready, Reconciling and Stalled.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              configMap:
+                description: 'ConfigMap holds the current revision: design.json and
+                  the engine''s files.'
+                type: string
+              lastRun:
+                description: LastRun is the latest run that has finished.
+                properties:
+                  configMap:
+                    description: ConfigMap is the revision that ran.
+                    type: string
+                  error:
+                    description: Error is the cause, if the run failed as a whole.
+                    type: string
+                  failed:
+                    description: Failed is the number of requirements that failed
+                      in it.
+                    type: integer
+                  finishTime:
+                    description: FinishTime is when the run ended.
+                    format: date-time
+                    type: string
+                  job:
+                    description: Job made the run.
+                    type: string
+                  number:
+                    description: Number counts the design's runs from 1.
+                    format: int64
+                    type: integer
+                  published:
+                    description: Published is the number of tables that it published.
+                    type: integer
+                required:
+                - configMap
+                - failed
+                - finishTime
+                - job
+                - number
+                - published
+                type: object
+              lastScheduleTime:
+                description: LastScheduleTime is when the latest finished scheduled
+                  run was launched.
+                format: date-time
+                type: string
+              observedGeneration:
+                description: ObservedGeneration is the generation of the spec that
+                  this status describes.
+                format: int64
+                type: integer
+              refused:
+                description: Refused is the number of requirements left out of it.
+                type: integer
+              requirements:
+                description: Requirements is the number of requirements merged into
+                  the current revision.
+                type: integer
+              savedPercent:
+                description: SavedPercent is how much less the design costs than its
+                  requirements apart, by the cost model.
+                type: integer
+            type: object
+        required:
+        - spec
+        type: object
+        x-kubernetes-validations:
+        - message: the name of an EtlDesign is a label value, so it may have at most
+            63 characters
+          rule: size(self.metadata.name) <= 63
+    served: true
+    storage: true
+    subresources:
+      status: {}
