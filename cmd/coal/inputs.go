@@ -34,7 +34,8 @@ type planned struct {
 
 func (in *inputs) addFlags(command *cobra.Command) {
 	flags := command.Flags()
-	flags.StringArrayVarP(&in.paths, "filename", "f", nil, "a manifest, a folder of them, or - for standard input; may be repeated")
+	flags.StringArrayVarP(&in.paths, "filename", "f", nil,
+		"a manifest, a folder of them, or - for standard input; may be repeated")
 	flags.StringVar(&in.from, "from", "", "a stored design.json to start from")
 	flags.Var(newChoice(&in.engine, engines, ""), "engine", "the engine, in place of the design's")
 	cobra.CheckErr(command.MarkFlagRequired("filename"))

@@ -91,7 +91,7 @@ func TestNamesTheFileAndTheFault(t *testing.T) {
 		`"towns" (`:                                                 requirement + "---\n" + requirement,
 		"must have one EtlDesign":                                   design,
 		"kind is missing":                                           edited("kind:", "knid:"),
-		`unknown kind "InformationRequirment"`:                      edited("Requirement", "Requirment"),
+		`unknown kind "InformationNeed"`:                            edited("Requirement", "Need"),
 		"must be etl.coal.dev/v1alpha1":                             edited("v1alpha1", "v1"),
 		"has no metadata.name":                                      edited("{name: towns}", "{}"),
 		"lower-case letters":                                        edited("towns", "Big_Towns"),

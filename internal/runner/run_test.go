@@ -126,7 +126,8 @@ func TestEveryAttemptHasTheSameSnapshotAndInstant(t *testing.T) {
 		return nil
 	}
 	outcome := s.run(s.plan("all", "divide", "some", "typo"), Options{RunID: "seven"})
-	s.Expect(outcome.Requirements).To(HaveExactElements(published("all", 3), failed("divide", "zero"), published("some", 2)))
+	s.Expect(outcome.Requirements).To(
+		HaveExactElements(published("all", 3), failed("divide", "zero"), published("some", 2)))
 	s.Expect(outcome).To(And(HaveField("RunID", "seven"), HaveField("Engine", "DuckDB"), HaveField("Error", "")))
 	s.Expect(s.attempts).To(HaveLen(4))
 	for _, each := range s.attempts {

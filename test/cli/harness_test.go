@@ -130,7 +130,8 @@ func (p *project) edit(name, old, replacement string) {
 func (p *project) remove(name string) { p.Expect(os.Remove(p.path(name))).To(Succeed()) }
 
 func (p *project) secret(name, uri string) {
-	p.write(name+".yaml", fmt.Sprintf("{apiVersion: v1, kind: Secret, metadata: {name: %s}, stringData: {uri: %q}}", name, uri))
+	p.write(name+".yaml",
+		fmt.Sprintf("{apiVersion: v1, kind: Secret, metadata: {name: %s}, stringData: {uri: %q}}", name, uri))
 }
 
 // require writes NAME.yaml, with the given fields under spec.target.
@@ -158,8 +159,8 @@ func (p *project) exec(sql string) {
 func (p *project) query(sql string) string {
 	p.THelper()
 	var rows string
-	p.Expect(p.db.QueryRow(p.t.Context(),
-		`select coalesce(string_agg(trim(r::text, '()'), ' ' order by r::text), '') from (`+sql+`) r`).Scan(&rows)).To(Succeed())
+	joined := `select coalesce(string_agg(trim(r::text, '()'), ' ' order by r::text), '') from (` + sql + `) r`
+	p.Expect(p.db.QueryRow(p.t.Context(), joined).Scan(&rows)).To(Succeed())
 	return rows
 }
 
@@ -182,7 +183,8 @@ type process struct {
 func (p *project) start(arguments ...string) *process {
 	ctx, cancel := context.WithTimeout(p.t.Context(), patience)
 	p.t.Cleanup(cancel)
-	c := &process{project: p, command: exec.CommandContext(ctx, binary, arguments...), stdout: gbytes.NewBuffer(), stderr: gbytes.NewBuffer()}
+	c := &process{project: p, stdout: gbytes.NewBuffer(), stderr: gbytes.NewBuffer()}
+	c.command = exec.CommandContext(ctx, binary, arguments...)
 	c.command.Stdin, c.command.Stdout, c.command.Stderr = strings.NewReader(design), c.stdout, c.stderr
 	c.command.Env = append(os.Environ(), "PDI_HOME=", "TMPDIR="+p.t.TempDir())
 	p.Expect(c.command.Start()).To(Succeed())

@@ -26,7 +26,8 @@ func TestPlanNeedsNoSecretAndShowsRefusals(t *testing.T) {
 		Requirements []struct{ Accepted bool }
 	}
 	p.Expect(json.Unmarshal([]byte(said.Stdout), &plan)).To(Succeed())
-	p.Expect(plan.Operations).To(ContainElement(And(HaveField("Kind", "source"), HaveField("Requirements", ConsistOf("ids", "total")))))
+	p.Expect(plan.Operations).To(
+		ContainElement(And(HaveField("Kind", "source"), HaveField("Requirements", ConsistOf("ids", "total")))))
 	p.Expect(plan.Requirements).To(
 		HaveExactElements(HaveField("Accepted", true), HaveField("Accepted", true), HaveField("Accepted", false)))
 }

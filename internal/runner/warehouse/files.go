@@ -34,7 +34,9 @@ type files struct {
 }
 
 // OpenFiles waits for the design's other runs, then makes a folder ready. The folder is created if it is missing.
-func OpenFiles(ctx context.Context, folder string, options engine.Files, owner string, log io.Writer) (Warehouse, error) {
+func OpenFiles(
+	ctx context.Context, folder string, options engine.Files, owner string, log io.Writer,
+) (Warehouse, error) {
 	f := &files{folder: folder, options: options, owner: owner, log: log, staging: map[string]string{}}
 	err := os.MkdirAll(f.private(""), folderMode)
 	if err != nil {

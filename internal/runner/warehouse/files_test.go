@@ -41,7 +41,8 @@ func TestCountsParquetRows(t *testing.T) {
 	f.Expect(err).NotTo(HaveOccurred())
 	staging, err := run.Stage(t.Context(), target("sales"))
 	f.Expect(err).NotTo(HaveOccurred())
-	f.Expect(db.ExecContext(t.Context(), "copy (from range(3)) to ? (format parquet)", staging)).Error().NotTo(HaveOccurred())
+	f.Expect(db.ExecContext(t.Context(), "copy (from range(3)) to ? (format parquet)", staging)).
+		Error().NotTo(HaveOccurred())
 	f.Expect(db.Close()).To(Succeed())
 
 	f.Expect(run.publish(warehouse.Staged{Target: target("sales"), Rows: 4})).To(failing("sales", "but 3 arrived"))
@@ -54,7 +55,8 @@ func TestStaysInsideItsFolder(t *testing.T) {
 	f := newFolder(t)
 	run := open(f.WithT, f, shop)
 	f.Expect(os.Symlink("elsewhere", filepath.Join(f.path, "link.csv"))).To(Succeed())
-	f.Expect(run.Stage(t.Context(), target("up/down"))).Error().To(MatchError(ContainSubstring("cannot be the name of a file")))
+	f.Expect(run.Stage(t.Context(), target("up/down"))).Error().To(
+		MatchError(ContainSubstring("cannot be the name of a file")))
 	f.Expect(run.Stage(t.Context(), target("link"))).Error().To(MatchError(ContainSubstring("not a regular file")))
 }
 

@@ -148,7 +148,9 @@ func (p *postgres) exec(ctx context.Context, sql string, arguments ...any) error
 	return explain(err)
 }
 
-func query[Row any](ctx context.Context, p *postgres, scan pgx.RowToFunc[Row], sql string, arguments ...any) ([]Row, error) {
+func query[Row any](
+	ctx context.Context, p *postgres, scan pgx.RowToFunc[Row], sql string, arguments ...any,
+) ([]Row, error) {
 	rows, err := p.conn.Query(ctx, sql, arguments...)
 	if err != nil {
 		return nil, explain(err)

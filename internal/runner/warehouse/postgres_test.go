@@ -23,7 +23,8 @@ func TestWhatUsersAddedFailsOnlyItsTable(t *testing.T) {
 			d.uri += "&lock_timeout=200"
 			run := open(d.WithT, d, shop)
 			run.load(target("sales"), "1")
-			before, sales, after := run.stage(target("a"), "3"), run.stage(target("sales"), "2", "2"), run.stage(target("z"), "4")
+			before, after := run.stage(target("a"), "3"), run.stage(target("z"), "4")
+			sales := run.stage(target("sales"), "2", "2")
 			d.exec(obstacle)
 			d.Expect(run.publish(before, sales, after)).To(failing("sales", cause))
 			d.Expect([][]string{d.rows("a"), d.rows("sales"), d.rows("z")}).To(Equal([][]string{{"3"}, {"1"}, {"4"}}))
