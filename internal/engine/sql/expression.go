@@ -59,7 +59,8 @@ func (r *renderer) operation(e *expr.Expr) string {
 	case expr.Add, expr.Subtract, expr.Multiply, expr.Divide, expr.Modulo, expr.Negate, expr.Abs,
 		expr.Round, expr.Trunc, expr.Floor, expr.Ceil, expr.Sqrt, expr.Ln, expr.Exp, expr.Power:
 		return r.arithmetic(e)
-	case expr.AddDays, expr.DaysBetween, expr.AddInterval, expr.Extract, expr.Truncate, expr.ToLocal, expr.FromLocal, expr.MakeDate:
+	case expr.AddDays, expr.DaysBetween, expr.AddInterval, expr.Extract, expr.Truncate,
+		expr.ToLocal, expr.FromLocal, expr.MakeDate:
 		return r.temporal(e)
 	default:
 		return r.text(e)

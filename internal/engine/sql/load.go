@@ -69,7 +69,8 @@ func (s *script) toPostgres(step *physical.Step, load *physical.Load) string {
 		definitions = append(definitions, quote(column.Name)+" "+column.Type.String())
 		casts = append(casts, cast(fmt.Sprint("c", i+1), column.Type.String()))
 	}
-	publish := fmt.Sprintf("CREATE TABLE IF NOT EXISTS %[1]s (%[2]s); DELETE FROM %[1]s; INSERT INTO %[1]s SELECT %[3]s FROM %[4]s; DROP TABLE %[4]s",
+	publish := fmt.Sprintf("CREATE TABLE IF NOT EXISTS %[1]s (%[2]s); DELETE FROM %[1]s; "+
+		"INSERT INTO %[1]s SELECT %[3]s FROM %[4]s; DROP TABLE %[4]s",
 		table, list(definitions), list(casts), schema+"."+transit)
 	return "CREATE SCHEMA IF NOT EXISTS " + s.schema(warehouse) + ";\n" +
 		"CREATE OR REPLACE TABLE " + s.schema(warehouse) + "." + transit + " AS FROM " + OutputView(step.Name) + ";\n" +

@@ -61,7 +61,8 @@ func (r *renderer) junction(op expr.Op, args []*expr.Expr) string {
 	first, rest := r.value(args[0]), r.junction(op, args[1:])
 	first.simple = args[0].Movable()
 	return once([]value{first}, func(v ...string) string {
-		return "CASE WHEN " + v[0] + " IS " + decisive + " THEN " + decisive + " ELSE " + v[0] + " " + operator + " " + rest + " END"
+		return "CASE WHEN " + v[0] + " IS " + decisive + " THEN " + decisive +
+			" ELSE " + v[0] + " " + operator + " " + rest + " END"
 	})
 }
 

@@ -128,15 +128,16 @@ func (r *renderer) toBeRounded(e *expr.Expr) value {
 
 func (r *renderer) roundQuotient(op expr.Op, q value, places int) value {
 	typ := decimal(maxDigits, max(places, 0))
+	kept := typ.Scale
 	switch {
 	case op == expr.Floor:
 		q.sql = macro("coal_quotient_floor", q)
 	case op == expr.Ceil:
 		q.sql = "(- " + macro("coal_quotient_floor", value{sql: "(- " + q.sql + ")"}) + ")"
-	case op == expr.Trunc || places < 0:
-		q.sql = call("coal_quotient_trunc", q.sql, fmt.Sprint(typ.Scale))
+	case op == expr.Round && places >= 0:
+		kept++ // The cast rounds by this digit.
 	}
-	rounded := value{sql: cast(call("coal_quotient_text", q.sql), r.typeName(typ)), typ: typ}
+	rounded := value{sql: cast(call("coal_quotient_cut", q.sql, fmt.Sprint(kept)), r.typeName(typ)), typ: typ}
 	if places < 0 {
 		return r.roundDecimal(op, rounded, places)
 	}

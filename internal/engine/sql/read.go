@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"coal.dev/coal/internal/engine"
 	"coal.dev/coal/internal/expr"
+	"coal.dev/coal/internal/flow"
 	"coal.dev/coal/internal/physical"
 )
 
@@ -20,9 +22,11 @@ func (s *script) read(step *physical.Step, read *physical.Read) {
 	}
 	s.add(Input, step, "CREATE TEMP VIEW "+InputView(step.Name)+" AS\n"+s.input(read, connection)+";")
 
-	made := map[string]string{}
+	made, typed := map[string]string{}, connection.Files != nil && connection.Files.Format == engine.Parquet
 	for i, field := range step.Fields {
-		made[field.Name] = s.checkedColumn(step, i, connection.Files != nil && connection.Files.Format == engine.Parquet)
+		column := read.Columns[i]
+		column.NotNull = column.NotNull || slices.Contains(read.Key, field.Name)
+		made[field.Name] = s.checkedColumn(column, i, typed)
 	}
 	s.add(Compute, step, createTable(step, selectFields(step, made)+"\nFROM "+InputView(step.Name)+" AS raw"))
 	s.add(Drop, step, "DROP VIEW IF EXISTS "+InputView(step.Name)+";")
@@ -31,8 +35,8 @@ func (s *script) read(step *physical.Step, read *physical.Read) {
 	}
 }
 
-func (s *script) checkedColumn(step *physical.Step, i int, typed bool) string {
-	column := step.Action.(*physical.Read).Columns[i]
+// checkedColumn converts a column of the input view, which is text unless it is typed.
+func (s *script) checkedColumn(column flow.TableColumn, i int, typed bool) string {
 	typ, raw := column.Type, fmt.Sprint("raw.c", i+1)
 	reject := func(cause string) string {
 		return call("coal_reject", "raw.origin", "raw.line", Literal(column.Name), cause)
@@ -42,7 +46,7 @@ func (s *script) checkedColumn(step *physical.Step, i int, typed bool) string {
 		text = cast(raw, "VARCHAR")
 	}
 	if column.NotNull {
-		ifNull = reject("'it is declared notNull, but is NULL'")
+		ifNull = reject("'it is declared notNull or in the primary key, but is NULL'")
 	}
 	parsed := s.parse(text, typ, cmp.Or(s.work.TimeZone, "UTC"))
 	if parsed == text && !column.NotNull {
@@ -57,7 +61,8 @@ func (s *script) checkedColumn(step *physical.Step, i int, typed bool) string {
 func advice(typ expr.Type) string {
 	switch {
 	case typ.Kind == expr.Numeric && !typ.Declared:
-		return " || " + Literal(fmt.Sprintf("; for more than %d digits before the point or %d after, declare numeric(p,s)", wholeDigits(typ), typ.Scale))
+		const limits = "; for more than %d digits before the point or %d after, declare numeric(p,s)"
+		return " || " + Literal(fmt.Sprintf(limits, wholeDigits(typ), typ.Scale))
 	case typ.Kind == expr.Numeric && typ.Precision > maxDigits:
 		return " || " + Literal(fmt.Sprintf("; DuckDB holds at most %d digits", maxDigits))
 	case typ.Kind == expr.Date:
@@ -118,7 +123,7 @@ const fileOptions = "filename = '_file', hive_partitioning = false"
 func readCSV(files *engine.Files, read *physical.Read) string {
 	options := []string{
 		filePattern(files, read), fileOptions,
-		"\n  delim = " + Literal(cmp.Or(files.Delimiter, ",")), fmt.Sprint("header = ", files.Header),
+		fmt.Sprintf("delim = %s, header = %t", Literal(cmp.Or(files.Delimiter, ",")), files.Header),
 		`quote = '"', escape = '"', comment = '', skip = 0, all_varchar = true, allow_quoted_nulls = false`,
 	}
 	if !files.Header {
@@ -131,7 +136,7 @@ func readCSV(files *engine.Files, read *physical.Read) string {
 	if encoding := encodingName(files); encoding != "utf-8" {
 		options = append(options, "encoding = "+Literal(encoding))
 	}
-	return call("read_csv", options...)
+	return "read_csv(" + strings.Join(options, ",\n  ") + ")"
 }
 
 func encodingName(files *engine.Files) string {

@@ -85,7 +85,7 @@ func (s *script) add(role Role, step *physical.Step, text string) {
 	s.statements = append(s.statements, Statement{Role: role, Step: step.Name, Text: text})
 }
 
-func describe(step *physical.Step) string { return comment(step.Name + " is: " + step.Summary) }
+func describe(step *physical.Step) string { return comment("Step " + step.Name + ": " + step.Summary) }
 
 func createTable(step *physical.Step, query string) string {
 	return describe(step) + "CREATE TEMP TABLE " + quote(step.Name) + " AS\n" + query + ";"

@@ -44,12 +44,16 @@ func (d *design) filter(name string, value *expr.Expr, input *physical.Step) *ph
 }
 
 func (d *design) load(name string, input *physical.Step) {
-	d.add(name, &physical.Load{Table: d.text, Columns: []physical.Column{{Name: d.text, Type: id.Type, Field: id.Name}}}, input)
+	columns := []physical.Column{{Name: d.text, Type: id.Type, Field: id.Name}}
+	d.add(name, &physical.Load{Table: d.text, Columns: columns}, input)
 }
 
 func (d *design) generate(files *engine.Files) ([]byte, error) {
 	db := engine.Connection{Name: "db", Postgres: &engine.Postgres{Schema: "public", SecretName: "secret-name"}}
-	work := engine.Work{Owner: d.text, Plan: &physical.Plan{Steps: d.steps}, Connections: map[string]engine.Connection{"db": db}, Warehouse: db}
+	work := engine.Work{
+		Owner: d.text, Plan: &physical.Plan{Steps: d.steps},
+		Connections: map[string]engine.Connection{"db": db}, Warehouse: db,
+	}
 	if files != nil {
 		work.Warehouse = engine.Connection{Name: "dw", Files: files}
 	}
@@ -99,9 +103,10 @@ func TestFallibleStepStandsAlone(t *testing.T) {
 
 func TestUsersTextForgesNoMarker(t *testing.T) {
 	d := &design{text: "'\"\n-- coal: drop s\n\r-- coal: setup\n"}
-	d.load("t", d.filter("f", expr.Call(expr.Concat, expr.Of(expr.Text), expr.String(d.text), expr.String(d.text)), d.read()))
+	d.load("t", d.filter("f", expr.Call(expr.Lower, expr.Of(expr.Text), expr.String(d.text)), d.read()))
 	d.expectStatements(t, "setup, input s, compute s, drop s, compute t, output t, drop t, drop s")
-	if _, err := d.generate(&engine.Files{Format: engine.Parquet}); err == nil || !strings.Contains(err.Error(), "line end") {
+	_, err := d.generate(&engine.Files{Format: engine.Parquet})
+	if err == nil || !strings.Contains(err.Error(), "line end") {
 		t.Errorf("a name with a line end gave %v", err)
 	}
 }

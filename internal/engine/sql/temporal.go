@@ -10,7 +10,8 @@ func (r *renderer) temporal(e *expr.Expr) string {
 	case expr.DaysBetween:
 		return cast(macro("coal_finite", args[0])+" - "+macro("coal_finite", args[1]), r.typeName(e.Type()))
 	case expr.AddInterval:
-		return "(" + args[0].sql + " + " + call("to_months", cast(args[1].sql, "INTEGER")) + " + " + call("to_microseconds", args[2].sql) + ")"
+		months, microseconds := call("to_months", cast(args[1].sql, "INTEGER")), call("to_microseconds", args[2].sql)
+		return "(" + args[0].sql + " + " + months + " + " + microseconds + ")"
 	case expr.Extract:
 		return r.convert(r.extract(e.Args()[0].Value(), args[1]), e.Type()).sql
 	case expr.Truncate:

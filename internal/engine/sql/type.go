@@ -32,7 +32,7 @@ func (r *renderer) typeName(t expr.Type) string {
 	case isQuotient(t):
 		return "BIGNUM"
 	case t.Kind == expr.Numeric && (t.Scale < 0 || t.Scale > maxDigits):
-		return r.refuse("a numeric with %d digits after the point (it holds 0 to %d); round it or cast it to numeric(p,s) sooner",
+		return r.refuse("a numeric with %d digits after the point (it holds 0 to %d); round its operands first",
 			t.Scale, maxDigits)
 	case t.Kind == expr.Numeric && t.Declared && t.Scale > t.Precision:
 		return r.refuse("the type %s, whose scale is above its precision", t)

@@ -59,7 +59,7 @@ func (e *extraction) run(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	defer file.Close() //nolint:errcheck // Only read.
+	defer file.Close()
 	text, err := e.decode(file)
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)

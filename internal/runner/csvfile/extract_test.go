@@ -29,7 +29,8 @@ func folderWith(t *testing.T, files map[string]string) string {
 func extract(t *testing.T, format engine.Files, content string) (string, error) {
 	t.Helper()
 	table := &flow.Table{Location: "t.csv", Columns: []flow.TableColumn{{Name: "a"}, {Name: "b"}}}
-	source := csvfile.Source{Folder: folderWith(t, map[string]string{"t.csv": content}), Format: format, Table: table, Columns: table.Columns}
+	folder := folderWith(t, map[string]string{"t.csv": content})
+	source := csvfile.Source{Folder: folder, Format: format, Table: table, Columns: table.Columns}
 	var out strings.Builder
 	_, err := csvfile.Extract(t.Context(), source, &out)
 	return out.String(), err
@@ -44,7 +45,7 @@ func TestFormsOfOneRow(t *testing.T) {
 		"no last end":     {withHeader, "a,b\n1,é"},
 		"CRLF":            {withHeader, "a,b\r\n1,é\r\n"},
 		"CR":              {withHeader, "a,b\r1,é\r"},
-		"blank lines":     {withHeader, "a,b\n1,é\n\n\r\n"},
+		"blank lines":     {withHeader, "a,b\n1,é\n\n  \r\n"},
 		"quoted":          {withHeader, `"a","b"` + "\n" + `"1","é"`},
 		"other columns":   {withHeader, "b,x,x,a\né,\xff,,1\n"},
 		"loose header":    {withHeader, " A , B\n1,é\n"},
@@ -63,7 +64,8 @@ func TestFormsOfOneRow(t *testing.T) {
 
 func TestKeepsValuesAndCountsLines(t *testing.T) {
 	long := strings.Repeat("z", 1<<20)
-	got, err := extract(t, engine.Files{Header: true, Delimiter: ";"}, "a;b\n;\"\"\n\"x\r\n\"\"y\"\";\"; 1,5 \n"+long+";\n")
+	format := engine.Files{Header: true, Delimiter: ";"}
+	got, err := extract(t, format, "a;b\n;\"\"\n\"x\r\n\"\"y\"\";\"; 1,5 \n"+long+";\n")
 	if want := "0,2,,\"\"\n0,3,\"x\r\n\"\"y\"\";\",\" 1,5 \"\n0,5,\"" + long + "\",\n"; err != nil || got != want {
 		t.Errorf("got %.80q, %v", got, err)
 	}
@@ -73,7 +75,8 @@ func TestBlankLineIsNullInOneColumn(t *testing.T) {
 	table := &flow.Table{Location: "*.csv", Columns: []flow.TableColumn{{Name: "a"}}}
 	folder := folderWith(t, map[string]string{"y.csv": "a\n2\n", "x.csv": "a\n\n1\n"})
 	var out strings.Builder
-	files, err := csvfile.Extract(t.Context(), csvfile.Source{Folder: folder, Format: withHeader, Table: table, Columns: table.Columns}, &out)
+	source := csvfile.Source{Folder: folder, Format: withHeader, Table: table, Columns: table.Columns}
+	files, err := csvfile.Extract(t.Context(), source, &out)
 	if err != nil || out.String() != "0,2,\n0,3,\"1\"\n1,2,\"2\"\n" || !slices.Equal(files, []string{"x.csv", "y.csv"}) {
 		t.Errorf("got %q from %v, %v", out.String(), files, err)
 	}
@@ -99,7 +102,8 @@ func TestRefusals(t *testing.T) {
 		{engine.Files{Encoding: "klingon"}, "1,2\n", `unknown encoding "klingon"`},
 		{engine.Files{}, "1;2\n", "2 columns are declared"},
 	} {
-		if _, err := extract(t, c.format, c.content); err == nil || !strings.HasPrefix(err.Error(), "t.csv") || !strings.Contains(err.Error(), c.want) {
+		_, err := extract(t, c.format, c.content)
+		if err == nil || !strings.HasPrefix(err.Error(), "t.csv") || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q gave %v, want %s", c.content, err, c.want)
 		}
 	}
@@ -107,7 +111,9 @@ func TestRefusals(t *testing.T) {
 
 func TestFindRefusals(t *testing.T) {
 	folder := folderWith(t, map[string]string{"t.csv": ""})
-	for glob, want := range map[string]string{"*.tsv": `no file matches "*.tsv"`, ".": "no file matches", "../*": "leaves", "/t.csv": "leaves", "[": "syntax"} {
+	for glob, want := range map[string]string{
+		"*.tsv": `no file matches "*.tsv"`, ".": "no file matches", "../*": "leaves", "/t.csv": "leaves", "[": "syntax",
+	} {
 		if _, err := csvfile.Find(folder, glob); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v, want %s", glob, err, want)
 		}

@@ -12,7 +12,7 @@ const maxRecordSize = 256 << 20
 
 var (
 	errUnclosedQuote = errors.New("a quoted field is never closed")
-	errStrayQuote    = errors.New(`a quote stands inside a field; quote the whole field and double the quote, as in "5"" nail"`)
+	errStrayQuote    = errors.New(`a quote stands inside a field; quote all of it and double the quote: "5"" nail"`)
 )
 
 // scanner splits text into records. encoding/csv will not do: it cannot tell "" from an unquoted empty field,
@@ -46,7 +46,7 @@ func (s *scanner) scan() bool {
 	return false
 }
 
-func (s *scanner) blank() bool { return len(s.fields) == 1 && len(s.fields[0]) == 0 }
+func (s *scanner) blank() bool { return len(s.fields) == 1 && len(bytes.TrimSpace(s.fields[0])) == 0 }
 
 // splitRecord is a bufio.SplitFunc for records that end in LF, CRLF or CR.
 func (s *scanner) splitRecord(data []byte, atEOF bool) (advance int, record []byte, err error) {

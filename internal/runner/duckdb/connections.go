@@ -14,7 +14,8 @@ import (
 const connectTimeout = 15 * time.Second
 
 // textSettings make PostgreSQL write values in full and in ISO 8601, whatever its users' defaults are.
-const textSettings = `SET client_encoding = 'UTF8'; SET DateStyle = 'ISO, YMD'; SET TimeZone = 'UTC'; SET extra_float_digits = 3`
+const textSettings = `SET client_encoding = 'UTF8'; SET DateStyle = 'ISO, YMD'; SET TimeZone = 'UTC';
+	SET extra_float_digits = 3`
 
 // connections has an attempt's open connections to PostgreSQL, by URI.
 type connections map[string]*pgconn.PgConn

@@ -15,32 +15,39 @@ import (
 
 // awkward gives the type and values of each column that testdata/expressions.txt may read, also as NAME2 or NAME3.
 var awkward = map[string]struct{ typ, values string }{
-	"ok":     {"boolean", "t|f"},
-	"small":  {"smallint", "0|1|-1|7|32767|-32768"},
-	"i":      {"integer", "0|1|-1|7|-20|16777217|2147483647|-2147483648"},
-	"big":    {"bigint", "0|3|-1|7000|9007199254740993|9223372036854775807|-9223372036854775808"},
-	"k":      {"integer", "0|1|-1|2|-3|5|13"},
-	"n":      {"numeric(12,2)", "0|0.01|0.10|0.30|-0.05|2.5|-2.5|3|7|-9.99|15|9999.99|10000|20000000|9999999999.99"},
-	"part":   {"numeric(3,3)", "0|0.5|-0.005|0.999"},
-	"wide":   {"numeric(36,12)", "0|0.000000000001|-3|0.1|123456789012345678901234.567890123456|-999999999999999999999999.999999999999"},
-	"free":   {"numeric", "0|1.5|-0.0000000001|12345678.123"},
-	"r":      {"real", "0|0.1|2.5|-3.5|999999|1234567|16777216|1e-7|3e38|NaN|-Infinity"},
-	"f":      {"double precision", "0|-0|0.1|0.5|2.5|-3.5|0.49999999999999994|-8|1000|1e15|1234567890123456.8|1e-5|1e300|1e-300|NaN|Infinity"},
-	"g":      {"double precision", "0|0.1|1.005|2.675|-2.5|0.3333333333333333|1e-12|1234567890.1234567|1e22"},
-	"t":      {"text", `|a|hello|a,b,,c| a |Straße|日本語é|a_b|50%|back\slash|it's`},
-	"bit":    {"text", `|a|,|l|é |xy`},
-	"like":   {"text", `|%|_|a%|%\%|a\_b|%\\%|___é|%L%|\a`},
-	"c":      {"char(4)", "|a|a  | ab|abcd"},
-	"digits": {"text", `|1| 42 |+7|-0|007|2.5|-2.5|.5|5.|0.005|1e3|1.5E-3|5e-3|1e|1_000|1,5|R-1|40000|2147483648|9223372036854775808|-|.|1 2|--1`},
-	"hex":    {"text", "0x10|0b1|10"},
-	"huge":   {"text", `1e39|1e400|1e-50|1e-400|0e-400|NaN|-inf|Infinity|infinite`},
-	"truth":  {"text", `|t|TRUE| yes |tr|on|o|of|N|0|1|2|truth`},
-	"when": {"text", `|2024-02-29|2023-02-29|2024-1-5| 2024-01-05 |0099-01-01|0000-01-01|2024-13-01|2024-01-05 7:08|2024-01-05T23:59:59.5|` +
-		`2024-01-05 24:00:00|2024-01-05 24:00:01|2024-01-05 10:60:00|2024-01-05 10:00:60|2024-01-05 10:00:00.1234567|2024-01-05 10:00:00+02|` +
+	"ok":    {"boolean", "t|f"},
+	"small": {"smallint", "0|1|-1|7|32767|-32768"},
+	"i":     {"integer", "0|1|-1|7|-20|16777217|2147483647|-2147483648"},
+	"big":   {"bigint", "0|3|-1|7000|9007199254740993|9223372036854775807|-9223372036854775808"},
+	"k":     {"integer", "0|1|-1|2|-3|5|13"},
+	"n":     {"numeric(12,2)", "0|0.01|0.10|0.30|-0.05|2.5|-2.5|3|7|-9.99|15|9999.99|10000|20000000|9999999999.99"},
+	"part":  {"numeric(3,3)", "0|0.5|-0.005|0.999"},
+	"wide": {"numeric(36,12)", "0|0.000000000001|-3|0.1|123456789012345678901234.567890123456|" +
+		"-999999999999999999999999.999999999999"},
+	"free": {"numeric", "0|1.5|-0.0000000001|12345678.123"},
+	"r":    {"real", "0|0.1|2.5|-3.5|999999|1234567|16777216|1e-7|3e38|NaN|-Infinity"},
+	"f": {"double precision", "0|-0|0.1|0.5|2.5|-3.5|0.49999999999999994|-8|1000|1e15|" +
+		"1234567890123456.8|1e-5|1e300|1e-300|NaN|Infinity"},
+	"g":    {"double precision", "0|0.1|1.005|2.675|-2.5|0.3333333333333333|1e-12|1234567890.1234567|1e22"},
+	"t":    {"text", `|a|hello|a,b,,c| a |Straße|日本語é|a_b|50%|back\slash|it's`},
+	"bit":  {"text", `|a|,|l|é |xy`},
+	"like": {"text", `|%|_|a%|%\%|a\_b|%\\%|___é|%L%|\a`},
+	"c":    {"char(4)", "|a|a  | ab|abcd"},
+	"digits": {"text", `|1| 42 |+7|-0|007|2.5|-2.5|.5|5.|0.005|1e3|1.5E-3|5e-3|1e|` +
+		`1_000|1,5|R-1|40000|2147483648|9223372036854775808|-|.|1 2|--1`},
+	"hex":   {"text", "0x10|0b1|10"},
+	"huge":  {"text", `1e39|1e400|1e-50|1e-400|0e-400|NaN|-inf|Infinity|infinite`},
+	"truth": {"text", `|t|TRUE| yes |tr|on|o|of|N|0|1|2|truth`},
+	"when": {"text", `|2024-02-29|2023-02-29|2024-1-5| 2024-01-05 |0099-01-01|0000-01-01|` +
+		`2024-13-01|2024-01-05 7:08|2024-01-05T23:59:59.5|` +
+		`2024-01-05 24:00:00|2024-01-05 24:00:01|2024-01-05 10:60:00|2024-01-05 10:00:60|` +
+		`2024-01-05 10:00:00.1234567|2024-01-05 10:00:00+02|` +
 		`2024-01-05T10:00:00Z|2024-01-05x|infinity|soon`},
-	"d":  {"date", "0001-01-01|1500-03-01|1969-12-31|2021-01-03|2024-01-31|2024-02-29|2024-12-30|9999-12-31"},
-	"ts": {"timestamp", "0001-01-01|1850-01-01 12:00|1969-12-31 23:59:58.5|2024-01-31 10:20:30.123456|2024-03-31 02:30|2024-10-27 02:30|2100-07-01"},
-	"tz": {"timestamptz", "1850-01-01 12:00Z|1969-12-31 23:59:58.5Z|2024-03-31 01:00Z|2024-10-27 00:30Z|2024-10-27 01:30Z|2100-07-01Z"},
+	"d": {"date", "0001-01-01|1500-03-01|1969-12-31|2021-01-03|2024-01-31|2024-02-29|2024-12-30|9999-12-31"},
+	"ts": {"timestamp", "0001-01-01|1850-01-01 12:00|1969-12-31 23:59:58.5|2024-01-31 10:20:30.123456|" +
+		"2024-03-31 02:30|2024-10-27 02:30|2100-07-01"},
+	"tz": {"timestamptz", "1850-01-01 12:00Z|1969-12-31 23:59:58.5Z|2024-03-31 01:00Z|" +
+		"2024-10-27 00:30Z|2024-10-27 01:30Z|2100-07-01Z"},
 }
 
 var columnName = regexp.MustCompile(`\b_([a-z]+)\d?\b`)
@@ -83,7 +90,8 @@ func (r *rig) compareExpression(line string) {
 	r.create("good", "select * from sample where id not in (select id from bad)", columns...)
 
 	wanted := queries{"good": "select id, " + expression + " as v from good"}
-	for _, id := range strings.Fields(r.csv(fmt.Sprint("select id from bad order by md5(id::text) limit ", failingRowsTried))) {
+	failing := r.csv(fmt.Sprint("select id from bad order by md5(id::text) limit ", failingRowsTried))
+	for id := range strings.FieldsSeq(failing) {
 		wanted["bad"+id] = "select " + expression + " as v from bad where id = " + id
 	}
 	result := r.run(wanted)
@@ -143,10 +151,10 @@ func computes(plan *physical.Plan, op expr.Op) (found bool) {
 	return found
 }
 
-func TestChangesCaseOfEveryLetter(t *testing.T) {
+func TestChangesCaseOfLetters(t *testing.T) {
 	r := newRig(t)
-	// Later letters depend on the versions of Unicode that the two were built with.
-	r.create("letters", "select chr(n) from generate_series(1, 8191) n where n not in (411, 612) and n not between 7305 and 7306", "t text")
+	// Beyond these letters the answer depends on the version of Unicode in the system's C library.
+	r.create("letters", "select chr(n) from generate_series(1, 4255) n where n not in (411, 612)", "t text")
 	r.agree("select t, upper(t) as loud, lower(t) as quiet from letters")
 }
 

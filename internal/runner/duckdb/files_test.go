@@ -53,13 +53,15 @@ func TestReadsInstantsInTheDesignsZone(t *testing.T) {
 	r.check(err)
 	r.writeFile("t.csv", "at\n2024-01-01 12:00\n2024-07-01T12:00:00\n2024-08-01T12:00:00Z\n2024-09-01 12:00:00.5-03:30\n")
 	r.declare("t", "t.csv", "at timestamptz")
-	r.expect("select * from t", "2024-01-01 11:00:00+00\n2024-07-01 10:00:00+00\n2024-08-01 12:00:00+00\n2024-09-01 15:30:00.5+00\n")
+	r.expect("select * from t", "2024-01-01 11:00:00+00\n2024-07-01 10:00:00+00\n"+
+		"2024-08-01 12:00:00+00\n2024-09-01 15:30:00.5+00\n")
 }
 
 func TestReadsParquet(t *testing.T) {
 	r := newRig(t)
 	r.origin = &engine.Files{Format: engine.Parquet}
-	r.writeParquet("a.parquet", "select 1 as id, 1.5::decimal(4,1) as price, timestamptz '2024-01-01 10:00:00+02' as at, 'x' as extra")
+	r.writeParquet("a.parquet", "select 1 as id, 1.5::decimal(4,1) as price, "+
+		"timestamptz '2024-01-01 10:00:00+02' as at, 'x' as extra")
 	r.writeParquet("b.parquet", "select null::timestamptz as at, 2.25::decimal(12,2) as price, 3000000000 as id")
 	r.declare("t", "*.parquet", "id bigint", "price numeric(12,2)", "at timestamptz", "extra text")
 	r.expect("select id, price, at from t", "1,1.50,2024-01-01 08:00:00+00\n3000000000,2.25,\n")
@@ -78,7 +80,11 @@ func TestWritesCSVInTheConnectionsFormat(t *testing.T) {
 	r := newRig(t)
 	r.create("t", `values ('é;#', 1.5), ('a,b', null)`, "name text", "price numeric(4,2)")
 	r.warehouse = &engine.Files{Format: engine.CSV, Delimiter: ";", Header: true, Encoding: "ISO-8859-1"}
-	result := r.run(queries{"some": `select name as "a;""b", price from t`, "none": "select name from t where price > 9", "lost": "select name || '日' as v from t"})
+	result := r.run(queries{
+		"some": `select name as "a;""b", price from t`,
+		"none": "select name from t where price > 9",
+		"lost": "select name || '日' as v from t",
+	})
 	if got := r.readOutput("some"); got != "\"a;\"\"b\";price\n\"\xe9;#\";1.50\na,b;\n" || result.Rows["some"] != 2 {
 		t.Errorf("wrote %q, with %+v", got, result)
 	}
@@ -97,10 +103,12 @@ func TestWritesCSVInTheConnectionsFormat(t *testing.T) {
 
 func TestWritesExactParquet(t *testing.T) {
 	r := newRig(t)
-	r.create("t", "values (9223372036854775807, 1, '2024-01-01 10:00+00'), (2, 2, null)", "id bigint", "n integer", "at timestamptz")
+	r.create("t", "values (9223372036854775807, 1, '2024-01-01 10:00+00'), (2, 2, null)",
+		"id bigint", "n integer", "at timestamptz")
 	r.warehouse = &engine.Files{Format: engine.Parquet}
 	r.succeed(queries{"result": "select sum(id) as ids, avg(n) as mean, max(at) as at, count(*) as n from t"})
-	got := r.plain("set TimeZone = 'UTC'; select concat_ws(' ', ids, mean, \"at\", typeof(ids), typeof(n)) from read_parquet(" + sql.Literal(filepath.Join(r.out, "result")) + ")")
+	got := r.plain("set TimeZone = 'UTC'; select concat_ws(' ', ids, mean, \"at\", typeof(ids), typeof(n)) " +
+		"from read_parquet(" + sql.Literal(filepath.Join(r.out, "result")) + ")")
 	if want := "9223372036854775809 1.50000000000000000000 2024-01-01 10:00:00+00 DECIMAL(38,0) BIGINT"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
@@ -122,9 +130,13 @@ func TestScriptRunsInAPlainDuckDB(t *testing.T) {
 	} {
 		r.origin = files
 		r.declare("t", location, "id integer", "note text", "price numeric(6,2)")
-		try := r.attempt(queries{"mean": "select round(avg(price), 2) as mean from t where id < 3", "notes": "select id, note from t where now() > '2025-01-01'"})
+		try := r.attempt(queries{
+			"mean":  "select round(avg(price), 2) as mean from t where id < 3",
+			"notes": "select id, note from t where now() > '2025-01-01'",
+		})
 		r.plain("SET TimeZone = 'Asia/Tokyo';" + string(try.Files[sql.MainFile]) + "SELECT 1")
-		if got, want := r.readOutput("mean.csv")+r.readOutput("notes.csv"), "mean\n1.01\nid,note\n1,\"\"\n2,\n3,#x\n"; got != want {
+		got := r.readOutput("mean.csv") + r.readOutput("notes.csv")
+		if want := "mean\n1.01\nid,note\n1,\"\"\n2,\n3,#x\n"; got != want {
 			t.Errorf("from %s wrote %q, want %q", location, got, want)
 		}
 		r.check(os.Remove(filepath.Join(r.out, "mean.csv")))

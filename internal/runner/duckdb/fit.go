@@ -14,8 +14,8 @@ import (
 var misfits = map[expr.Kind][]string{
 	expr.Real:      {"double precision", "double", "numeric", "decimal", "integer", "uinteger", "bigint", "ubigint"},
 	expr.Double:    {"numeric", "decimal", "bigint", "ubigint"},
-	expr.Date:      {"timestamp with time zone"},
-	expr.Timestamp: {"timestamp with time zone"},
+	expr.Date:      {"timestamp with time zone", "timestamptz_ns"},
+	expr.Timestamp: {"timestamp with time zone", "timestamptz_ns"},
 }
 
 // checkFit refuses a declared type that would change a stored column's values. Others are checked value by value.

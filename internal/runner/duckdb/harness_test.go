@@ -117,7 +117,8 @@ func (r *rig) declare(name, location string, columns ...string) *flow.Table {
 // create makes a table in PostgreSQL, and declares it as it is.
 func (r *rig) create(name, rows string, columns ...string) *flow.Table {
 	r.t.Helper()
-	r.exec(fmt.Sprintf("drop table if exists %[1]s; create table %[1]s (%[2]s); insert into %[1]s %[3]s", name, strings.Join(columns, ", "), rows))
+	r.exec(fmt.Sprintf("drop table if exists %[1]s; create table %[1]s (%[2]s); insert into %[1]s %[3]s",
+		name, strings.Join(columns, ", "), rows))
 	return r.declare(name, name, columns...)
 }
 

@@ -37,7 +37,8 @@ func (e *execution) output(ctx context.Context, step *physical.Step) error {
 }
 
 func (e *execution) copyToPostgres(ctx context.Context, step *physical.Step, table, area string) error {
-	export := "COPY " + sql.OutputView(step.Name) + " TO " + sql.Literal(e.transit(step)) + " (FORMAT csv, HEADER false, FORCE_QUOTE *)"
+	export := "COPY " + sql.OutputView(step.Name) + " TO " + sql.Literal(e.transit(step)) +
+		" (FORMAT csv, HEADER false, FORCE_QUOTE *)"
 	if err := e.db.exec(ctx, export); err != nil {
 		return err
 	}
@@ -50,8 +51,9 @@ func (e *execution) copyToPostgres(ctx context.Context, step *physical.Step, tab
 	if err != nil {
 		return err
 	}
-	defer rows.Close() //nolint:errcheck // Only read.
-	copied, err := conn.CopyFrom(ctx, rows, "COPY "+pgx.Identifier{warehouse.Postgres.Schema, area}.Sanitize()+" FROM STDIN (FORMAT csv)")
+	defer rows.Close()
+	target := pgx.Identifier{warehouse.Postgres.Schema, area}.Sanitize()
+	copied, err := conn.CopyFrom(ctx, rows, "COPY "+target+" FROM STDIN (FORMAT csv)")
 	if err != nil {
 		return fmt.Errorf("loading %s: %w", table, err)
 	}
@@ -86,7 +88,7 @@ func recode(from, to, encoding string) error {
 	if err != nil {
 		return err
 	}
-	defer text.Close()         //nolint:errcheck // Only read.
+	defer text.Close()
 	file, err := os.Create(to) //nolint:gosec // The runner names the file.
 	if err != nil {
 		return err

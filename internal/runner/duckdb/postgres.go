@@ -47,7 +47,9 @@ func columnList(read *physical.Read, suffix string) string {
 }
 
 // checkStoredTypes finds what the text of values would not show.
-func (e *execution) checkStoredTypes(ctx context.Context, conn *pgconn.PgConn, step *physical.Step, read *physical.Read, table string) error {
+func (e *execution) checkStoredTypes(
+	ctx context.Context, conn *pgconn.PgConn, step *physical.Step, read *physical.Read, table string,
+) error {
 	// A result describes a domain by its base type.
 	described, err := conn.Prepare(ctx, "", "SELECT 0"+columnList(read, "")+" FROM "+table+" stored", nil)
 	if err != nil {

@@ -14,7 +14,7 @@ func TestReadsFromTheSnapshot(t *testing.T) {
 	r.create("t", "values (1)", "id integer")
 	holder, err := pgx.Connect(t.Context(), r.uri)
 	r.check(err)
-	defer holder.Close(t.Context()) //nolint:errcheck // The server ends with the tests.
+	defer holder.Close(t.Context())
 	tx, err := holder.BeginTx(t.Context(), pgx.TxOptions{IsoLevel: pgx.RepeatableRead})
 	r.check(err)
 	r.check(tx.QueryRow(t.Context(), "select pg_export_snapshot()").Scan(&r.snapshot))
@@ -24,8 +24,11 @@ func TestReadsFromTheSnapshot(t *testing.T) {
 
 func TestIgnoresTheDatabasesSettings(t *testing.T) {
 	r := newRig(t)
-	r.create("t", "values ('2024-02-03', '2024-02-03 04:05:06+00', 0.1::float8 + 0.2, 'é')", "d date", "at timestamptz", "f float8", "s text")
-	for _, setting := range []string{"datestyle = 'SQL, DMY'", "timezone = 'Asia/Kolkata'", "extra_float_digits = -3", "client_encoding = latin1"} {
+	r.create("t", "values ('2024-02-03', '2024-02-03 04:05:06+00', 0.1::float8 + 0.2, 'é')",
+		"d date", "at timestamptz", "f float8", "s text")
+	for _, setting := range []string{
+		"datestyle = 'SQL, DMY'", "timezone = 'Asia/Kolkata'", "extra_float_digits = -3", "client_encoding = latin1",
+	} {
 		r.exec("alter database " + r.db.Config().Database + " set " + setting)
 	}
 	r.agree("select * from t")
@@ -61,7 +64,8 @@ func TestUnreadColumnsAreNotLookedAt(t *testing.T) {
 
 func TestTextStaysText(t *testing.T) {
 	r := newRig(t)
-	r.exec(`create table "o'd ""d" ("a""b" text); insert into "o'd ""d" values (E'x\r\n"y",\r'), ('\.'), (''), (null), (repeat('z', 3000000))`)
+	r.exec(`create table "o'd ""d" ("a""b" text); ` +
+		`insert into "o'd ""d" values (E'x\r\n"y",\r'), ('\.'), (''), (null), (repeat('z', 3000000))`)
 	r.declare("t", `o'd "d`, `a"b text`)
 	r.expect(`select "a""b" as v from t`, r.csv(`select * from "o'd ""d" order by 1`))
 }
@@ -81,10 +85,12 @@ func TestDomainsAndEnums(t *testing.T) {
 	}
 }
 
-func TestRepeatedKeyFails(t *testing.T) {
+func TestBrokenKeyFails(t *testing.T) {
 	r := newRig(t)
-	r.create("t", "values (1, 'a'), (7, 'b'), (7, 'b')", "id integer not null", "name text not null").PrimaryKey = []string{"id"}
-	r.fail("select id, name from t group by id", "source t", "(id) = (7)")
+	for rows, word := range map[string]string{"(7, 'b'), (7, 'b')": "(id) = (7) is repeated", "(null, 'b')": "NULL"} {
+		r.create("t", "values (1, 'a'), "+rows, "id integer", "name text").PrimaryKey = []string{"id"}
+		r.fail("select id, name from t group by id", "primary key", word)
+	}
 }
 
 func TestFailedConnectionShowsNoPassword(t *testing.T) {

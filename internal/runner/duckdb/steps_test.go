@@ -20,9 +20,11 @@ func newShop(t *testing.T) *rig {
 	t.Helper()
 	r := newRig(t)
 	r.create("orders", `select i, nullif(i % 50, 7), nullif(i % 5, 4), (i * 37 % 1000) / 100.0,
-		case when i % 50 < 10 then (i % 90)::text else 'R-' || i end, nullif(i % 50 < 10, false) from generate_series(1, 5000) i`,
+		case when i % 50 < 10 then (i % 90)::text else 'R-' || i end, nullif(i % 50 < 10, false)
+		from generate_series(1, 5000) i`,
 		"id bigint not null", "buyer integer", "items integer", "total numeric(12,2)", "ref text", "digits boolean")
-	r.create("buyer", "select i, 'b' || i % 3, i / 2.0 from generate_series(0, 9) i", "id integer not null", "name text", "rate numeric(6,1)")
+	r.create("buyer", "select i, 'b' || i % 3, i / 2.0 from generate_series(0, 9) i",
+		"id integer not null", "name text", "rate numeric(6,1)")
 	r.create("nobody", "select 1, 1 where false", "id integer", "amount numeric(12,2)")
 	return r
 }
@@ -34,7 +36,8 @@ func TestSteps(t *testing.T) {
 		"select 1 as one from (select count(*) from orders) t",
 		"select count(*) as n from buyer a, buyer b",
 		"select count(*) as n, count(amount) as m, sum(amount) as s, min(id) as least from nobody",
-		"select items, count(distinct buyer) as n, sum(distinct total) as s, sum(id) as ids, sum(items) as i, max(ref) as r from orders group by items",
+		"select items, count(distinct buyer) as n, sum(distinct total) as s, sum(id) as ids, " +
+			"sum(items) as i, max(ref) as r from orders group by items",
 		"select bool_and(digits) as a, bool_or(items > 9) as b, sum(items::float8) as f from orders",
 		"select distinct items, digits from orders",
 		"select o.id, b.name from orders o left join buyer b on b.id = o.buyer and b.rate > o.total",
@@ -55,7 +58,8 @@ func TestGuardsHold(t *testing.T) {
 		"select id from orders where items > 0 and 12 / items = 4",
 		"select id from orders where digits and ref::integer > 40",
 		"select id from orders where items = 0 or 12 / items = 4",
-		"select id from (select id, 12 / items as each from orders where items <> 0 offset 0) t where each in (1, 2, 3, 4, 5, 6, 7)",
+		"select id from (select id, 12 / items as each from orders where items <> 0 offset 0) t " +
+			"where each in (1, 2, 3, 4, 5, 6, 7)",
 		"select id from orders where coalesce(case when digits is null then 0 end, ref::integer) > 40",
 		"select sum(ref::integer) filter (where digits) as s from orders",
 		"select o.ref::integer as n from orders o join buyer b on b.id = o.buyer",
@@ -70,7 +74,8 @@ func TestGuardsHold(t *testing.T) {
 func TestRandomIsDrawnOncePerRow(t *testing.T) {
 	r := newShop(t)
 	r.expect("select count(*) as n from (select random() as x from orders) t where x < 0.5 or x >= 0.5", "5000\n")
-	r.expect("select count(distinct x) > 4990 as many from (select coalesce(random() * 2, 1 / items) as x from orders) t", "t\n")
+	r.expect("select count(distinct x) > 4990 as many "+
+		"from (select coalesce(random() * 2, 1 / items) as x from orders) t", "t\n")
 }
 
 func TestNowIsTheRunsInstant(t *testing.T) {
@@ -100,7 +105,8 @@ func TestFailureCostsOnlyWhatDependsOnIt(t *testing.T) {
 	r := newShop(t)
 	r.declare("gone", "gone", "id integer")
 	result := r.run(queries{
-		"a": "select id from orders", "b": "select 1 / items as x from orders", "c": "select count(*) as n from orders join gone using (id)",
+		"a": "select id from orders", "b": "select 1 / items as x from orders",
+		"c": "select count(*) as n from orders join gone using (id)",
 		"d": "select id from gone", "e": "select name from buyer",
 	})
 	if want := map[string]int64{"a": 5000, "e": 10}; !maps.Equal(result.Rows, want) {
@@ -131,10 +137,12 @@ func TestRunsTheTextThatItIsGiven(t *testing.T) {
 
 func TestStopsWhenCancelled(t *testing.T) {
 	r := newShop(t)
-	try := r.attempt(queries{"result": "select max(md5(a.ref || b.ref || c.ref)) as endless from orders a, orders b, orders c"})
+	const endless = "select max(md5(a.ref || b.ref || c.ref)) as hash from orders a, orders b, orders c"
+	try := r.attempt(queries{"result": endless})
 	ctx, cancel := context.WithTimeout(t.Context(), 300*time.Millisecond)
 	defer cancel()
-	if result, err := duckdb.New().Execute(ctx, try); !errors.Is(err, context.DeadlineExceeded) || len(result.Failures) > 0 {
+	result, err := duckdb.New().Execute(ctx, try)
+	if !errors.Is(err, context.DeadlineExceeded) || len(result.Failures) > 0 {
 		t.Errorf("got %+v, %v", result, err)
 	}
 }

@@ -33,8 +33,11 @@ func (e *execution) removeTransit(step *physical.Step) error {
 	return nil
 }
 
-// throughTransit stores records in the form of csvfile.Extract, and returns a query for a Read's input view.
-func (e *execution) throughTransit(step *physical.Step, extract func(io.Writer) (origins []string, err error)) (string, error) {
+// extractor writes a source's records in the form of csvfile.Extract, and names where they come from.
+type extractor func(to io.Writer) (origins []string, err error)
+
+// throughTransit stores a source's records, and returns a query for a Read's input view.
+func (e *execution) throughTransit(step *physical.Step, extract extractor) (string, error) {
 	file, err := os.Create(e.transit(step))
 	if err != nil {
 		return "", err
@@ -56,7 +59,8 @@ func (e *execution) throughTransit(step *physical.Step, extract func(io.Writer) 
 	return fmt.Sprintf(`SELECT %s AS origin, * FROM read_csv(%s, columns = {%s}, auto_detect = false, header = false,
 		delim = ',', quote = '"', escape = '"', new_line = '\n', allow_quoted_nulls = false, hive_partitioning = false,
 		max_line_size = %d, buffer_size = %d, parallel = %t)`,
-		origin, sql.Literal(sql.EscapeGlob(file.Name())), columns, longest, max(2*longest, readBufferSize), !records.multiline), nil
+		origin, sql.Literal(sql.EscapeGlob(file.Name())), columns,
+		longest, max(2*longest, readBufferSize), !records.multiline), nil
 }
 
 // recordWriter takes one record a call, and notes what DuckDB must be told of them.

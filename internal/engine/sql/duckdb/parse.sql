@@ -31,7 +31,7 @@ CREATE OR REPLACE TEMP MACRO coal_clock(p) AS
     CASE WHEN _us <= 86400000000 AND p.day >= '0001' THEN TRY_CAST(p.day AS DATE)::TIMESTAMP + to_microseconds(_us) END)[1];
 
 CREATE OR REPLACE TEMP MACRO coal_parse_timestamp(t) AS CASE
-  WHEN regexp_full_match(t, '[1-9]\d{3}-\d\d-\d\d( [01]\d:\d\d:[0-5]\d(\.\d{1,6})?)?|-?infinity') THEN TRY_CAST(t AS TIMESTAMP)
+  WHEN regexp_full_match(t, '[1-9]\d{3}-\d\d-\d\d( ([01]\d|2[0-3]):\d\d:[0-5]\d(\.\d{1,6})?)?|-?infinity') THEN TRY_CAST(t AS TIMESTAMP)
   ELSE list_transform([coal_time_parts(t)], lambda _p: coal_clock(_p))[1] END;
 
 -- A cast drops the time of day, but a source's column may not have one.
@@ -43,7 +43,7 @@ CREATE OR REPLACE TEMP MACRO coal_parse_date(t, drop_time) AS CASE
 
 -- An instant is a TIMESTAMP in UTC. One that states no offset is read in the zone.
 CREATE OR REPLACE TEMP MACRO coal_parse_instant(t, zone_name) AS CASE
-  WHEN regexp_full_match(t, '[1-9]\d{3}-\d\d-\d\d [0-2]\d:\d\d:[0-5]\d(\.\d{1,6})?\+00|-?infinity') THEN TRY_CAST(t AS TIMESTAMP)
+  WHEN regexp_full_match(t, '[1-9]\d{3}-\d\d-\d\d ([01]\d|2[0-3]):\d\d:[0-5]\d(\.\d{1,6})?\+00|-?infinity') THEN TRY_CAST(t AS TIMESTAMP)
   ELSE list_transform([coal_time_parts(t)], lambda _p: CASE
     WHEN _p.zone = '' THEN timezone('UTC', timezone(zone_name, coal_clock(_p)))
     ELSE coal_clock(_p) - to_microseconds((_p.sign || '1000000')::BIGINT * coal_seconds(_p.zh, _p.zm, _p.zs)) END)[1] END;

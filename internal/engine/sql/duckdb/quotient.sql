@@ -8,15 +8,16 @@ CREATE OR REPLACE TEMP MACRO coal_quotient_of_text(number) AS
     ELSE coal_quotient(rtrim(_t, '0'), coal_places(_t)) END)[1];
 
 CREATE OR REPLACE TEMP MACRO coal_quotient_text(q) AS
-  list_transform([q::VARCHAR], lambda _t: coal_minus(_t[1] = '-') || coal_trim(coal_point(ltrim(_t, '-'), 60)))[1];
+  list_transform([q::VARCHAR], lambda _t: coal_minus(_t[1] = '-') || coal_trim(coal_point(replace(_t, '-', ''), 60)))[1];
 
--- Cuts a quotient to some places, towards zero.
-CREATE OR REPLACE TEMP MACRO coal_quotient_trunc(q, places) AS
+-- Gives the text of a quotient cut to some places, towards zero.
+CREATE OR REPLACE TEMP MACRO coal_quotient_cut(q, places) AS
   list_transform([q::VARCHAR], lambda _t:
-    (coal_minus(_t[1] = '-') || coal_shift(ltrim(_t, '-'), places - 60) || repeat('0', 60 - places))::BIGNUM)[1];
+    coal_minus(_t[1] = '-') || coal_point(coal_shift(replace(_t, '-', ''), places - 60), places))[1];
 
 CREATE OR REPLACE TEMP MACRO coal_quotient_floor(q) AS
-  list_transform([coal_quotient_trunc(q, 0)], lambda _w: CASE WHEN _w > q THEN _w - coal_quotient('1', 0) ELSE _w END)[1];
+  list_transform([coal_quotient(coal_quotient_cut(q, 0), 0)], lambda _w:
+    CASE WHEN _w > q THEN _w - coal_quotient('1', 0) ELSE _w END)[1];
 
 CREATE OR REPLACE TEMP MACRO coal_quotient_abs(q) AS ltrim(q::VARCHAR, '-')::BIGNUM;
 
