@@ -106,7 +106,16 @@ func describeLimit(limit *Limit) string {
 	})
 }
 
-func (s Schema) hint(id expr.ColumnID) string { return s[id].Hint }
+// hint names a column, with the side of a join that it came through if another column has the same name.
+func (s Schema) hint(id expr.ColumnID) string {
+	path := strings.Split(string(id), "/")
+	for other, column := range s {
+		if other != id && column.Hint == s[id].Hint && len(path) > 1 {
+			return path[len(path)-2] + "." + column.Hint
+		}
+	}
+	return s[id].Hint
+}
 
 func (s Schema) list(exprs []*expr.Expr) string {
 	return list(exprs, func(e *expr.Expr) string { return e.Describe(s.hint) })

@@ -3,6 +3,9 @@ package planner
 import (
 	"slices"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"coal.dev/coal/api/v1alpha1"
 	"coal.dev/coal/internal/engine"
 	"coal.dev/coal/internal/flow"
 	"coal.dev/coal/internal/format"
@@ -42,6 +45,22 @@ func (d *Design) Requirements() []Requirement {
 		requirements[i] = e.Requirement
 	}
 	return requirements
+}
+
+// Resources returns what the design was planned from, as far as planning reads it.
+func (d *Design) Resources() (*v1alpha1.EtlDesign, []v1alpha1.InformationRequirement) {
+	spec := d.site.spec
+	design := &v1alpha1.EtlDesign{
+		ObjectMeta: metav1.ObjectMeta{Namespace: spec.Namespace, Name: spec.Name},
+		Spec: v1alpha1.EtlDesignSpec{
+			Engine: spec.Engine, Connections: spec.Connections, Sources: spec.Sources, Warehouse: spec.Warehouse, TimeZone: spec.TimeZone,
+		},
+	}
+	requirements := make([]v1alpha1.InformationRequirement, len(d.entries))
+	for i, e := range d.entries {
+		requirements[i] = v1alpha1.InformationRequirement{ObjectMeta: metav1.ObjectMeta{Name: e.Name}, Spec: *e.Spec.DeepCopy()}
+	}
+	return design.DeepCopy(), requirements
 }
 
 // Work returns the slice of the design that loads the given requirements.

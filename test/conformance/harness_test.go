@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -23,15 +24,7 @@ import (
 
 var server *pgtest.Server
 
-func TestMain(m *testing.M) {
-	var err error
-	if server, err = pgtest.Start(context.Background()); err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
-	defer server.Stop()
-	m.Run()
-}
+func TestMain(m *testing.M) { pgtest.Main(m, &server) }
 
 func must(t *testing.T, err error) {
 	t.Helper()
@@ -135,17 +128,23 @@ func (db database) fromCSV(t *testing.T, design *v1alpha1.EtlDesign) *v1alpha1.E
 	return design
 }
 
-// check merges the cases into one design, runs it and checks each.
-func (db database) check(t *testing.T, design *v1alpha1.EtlDesign, cases []testCase) *planner.Design {
+// plan merges the cases into one design.
+func plan(t *testing.T, design *v1alpha1.EtlDesign, cases []testCase) *planner.Design {
 	t.Helper()
 	planned, err := planner.Plan(design, requirementsOf(design, cases), nil)
 	must(t, err)
-	db.checkPlanned(t, planned, cases)
 	return planned
 }
 
-// checkPlanned runs a design, by way of design.json as a Job does, into an empty warehouse.
-func (db database) checkPlanned(t *testing.T, planned *planner.Design, cases []testCase) {
+// check merges the cases, runs the design and checks each.
+func (db database) check(t *testing.T, design *v1alpha1.EtlDesign, cases []testCase) {
+	t.Helper()
+	planned := plan(t, design, cases)
+	db.checkOutcomes(t, planned, db.run(t, planned, cases), cases)
+}
+
+// run runs a design, by way of design.json as a Job does, into an empty warehouse. It returns outcomes by table.
+func (db database) run(t *testing.T, planned *planner.Design, cases []testCase) map[string]report.Requirement {
 	t.Helper()
 	stored, err := planned.Encode()
 	must(t, err)
@@ -153,31 +152,37 @@ func (db database) checkPlanned(t *testing.T, planned *planner.Design, cases []t
 	must(t, err)
 	db.exec(t, "drop schema if exists marts cascade")
 	var log strings.Builder
-	result := runner.Run(t.Context(), planned, runner.Options{Secret: func(_, _ string) (string, error) { return db.uri, nil }, Log: &log})
+	secret := func(_, _ string) (string, error) { return db.uri, nil }
+	result := runner.Run(t.Context(), planned, runner.Options{Secret: secret, Log: &log})
 	if result.Error != "" {
 		t.Fatalf("the run failed: %s\n%s", result.Error, log.String())
 	}
-	plans, outcomes := map[string]planner.Requirement{}, map[string]report.Requirement{}
-	for _, requirement := range planned.Requirements() {
-		plans[requirement.Table] = requirement
+	// Running requirements apart after a failure gives right tables too, and would hide a merged flow that is broken.
+	anyFails := slices.ContainsFunc(cases, func(c testCase) bool { return c.Fails != nil })
+	if attempts := strings.Count(log.String(), "running "); !anyFails && attempts != 1 {
+		t.Errorf("the run took %d attempts, want 1:\n%s", attempts, log.String())
 	}
+	outcomes := map[string]report.Requirement{}
 	for _, outcome := range result.Requirements {
 		outcomes[outcome.Table] = outcome
 	}
-	anyFails := false
+	return outcomes
+}
+
+func (db database) checkOutcomes(
+	t *testing.T, planned *planner.Design, outcomes map[string]report.Requirement, cases []testCase,
+) {
+	t.Helper()
+	plans := map[string]planner.Requirement{}
+	for _, requirement := range planned.Requirements() {
+		plans[requirement.Table] = requirement
+	}
 	for _, c := range cases {
-		anyFails = anyFails || c.Fails != nil
 		if fault := db.fault(t, c, plans[c.table()], outcomes[c.table()]); fault != "" {
 			t.Errorf("%s: %s\n%s", c.Name, fault, c.SQL)
 		}
 	}
-	// Running requirements apart after a failure gives right tables too, and would hide a merged flow that is broken.
-	if attempts := strings.Count(log.String(), attemptMark); !anyFails && attempts != 1 {
-		t.Errorf("the run took %d attempts, want 1:\n%s", attempts, log.String())
-	}
 }
-
-const attemptMark = "running "
 
 func (db database) fault(t *testing.T, c testCase, plan planner.Requirement, outcome report.Requirement) string {
 	t.Helper()

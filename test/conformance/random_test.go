@@ -145,7 +145,7 @@ func TestRandomDesignsKeepEveryTableRight(t *testing.T) {
 		for seed := range count {
 			t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 				planned, cases := evolve(t, engine, seed)
-				db.checkPlanned(t, planned, cases)
+				db.checkOutcomes(t, planned, db.run(t, planned, cases), cases)
 			})
 		}
 	})

@@ -1,0 +1,173 @@
+package planner_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+
+	"coal.dev/coal/api/v1alpha1"
+	"coal.dev/coal/internal/planner"
+	"coal.dev/coal/test/shop"
+)
+
+var neighbour = shop.SQL("neighbour", "select status, sum(total) from orders group by status")
+
+// checkRefused checks that a requirement is refused for a cause, and leaves no trace in the flow.
+func checkRefused(t *testing.T, bad v1alpha1.InformationRequirement, cause string) {
+	t.Helper()
+	design := plan(t, nil, bad, neighbour)
+	if got := design.Requirements()[0]; got.Accepted || !strings.Contains(got.Message, cause) {
+		t.Errorf("%.200v\ngot %q, want %q", bad.Spec, got.Message, cause)
+	}
+	got, _ := json.Marshal(design.Summary().Operations)
+	want, _ := json.Marshal(plan(t, nil, neighbour).Summary().Operations)
+	if !bytes.Equal(got, want) {
+		t.Errorf("%.200v disturbed its neighbour", bad.Spec)
+	}
+}
+
+func doubling(first, step string) string {
+	sql := "with t0 as (" + first + ")"
+	for i := 1; i < 60; i++ {
+		sql += fmt.Sprintf(", t%d as (%s)", i, strings.ReplaceAll(step, "PREVIOUS", fmt.Sprint("t", i-1)))
+	}
+	return sql + " select * from t59"
+}
+
+func TestBadSQLIsRefusedWithItsCause(t *testing.T) {
+	for sql, cause := range map[string]string{
+		"select sum(totl) from orders":                `column "totl" does not exist in orders; did you mean "total"?`,
+		"select id from order_s":                      `source "order_s" does not exist; did you mean "orders"?`,
+		"select id from orders, customer":             `column "id" is ambiguous: it could be orders.id or customer.id`,
+		"select x.id from orders o":                   `table "x" is not in FROM`,
+		"select 1 from orders, orders":                "more than once in FROM",
+		"select id from public.orders":                "names a schema",
+		"select id from warehouse.neighbour":          "another requirement's table",
+		"select o.id, c.id from orders o, customer c": `column "id" is named more than once`,
+		"select from orders":                          "from 1 to 1600 columns",
+		"select id from orders where":                 "syntax error at end of input",
+		"select id from orders wher total > 1":        `at or near "total" (character 28)`,
+		"select id from orders; drop table orders":    "found 2 statements",
+		"-- nothing": "found 0 statements",
+		"select id from orders\x00; drop table orders":       "NUL",
+		"delete from orders":                                 "the statement is DELETE",
+		"with d as (delete from orders returning *) table d": "WITH d is DELETE",
+		"select id into copy from orders":                    "SELECT INTO",
+		"select id from orders for update":                   "FOR UPDATE",
+
+		"select sum(status) from orders":                      "function sum(text) does not exist",
+		"select id from orders where total":                   "WHERE must be a boolean, not numeric",
+		"select id from orders where status > 1":              "operator text > integer",
+		"select id from orders where items = 'many'":          `type integer: "many"`,
+		"select id from orders where placed > '03/04/2026'":   "YYYY-MM-DD",
+		"select id from orders where placed > '2026-02-30'":   "2026-02-30",
+		"select placed::integer from orders":                  "cannot cast type date to integer",
+		"select coalesce(status, items) from orders":          "COALESCE types text and integer",
+		"select id from orders union select note from orders": "UNION types bigint and text",
+		"select id, note from orders union table refund":      "have 2 and 3 columns",
+		"select status, total from orders group by status":    `column "total" must be grouped by`,
+		"select id from orders where sum(total) > 1":          "not allowed in WHERE",
+		"select sum(max(total)) from orders":                  "not allowed in another aggregate",
+		"select status from orders group by 2":                "position 2 is not in the select list",
+		"select distinct status from orders order by id":      "ORDER BY takes only what is selected",
+		"select id from orders limit -1":                      "not negative",
+		`select id from orders where note like 'a\'`:          "ends with its escape",
+
+		"select pg_read_file('/etc/passwd') from orders":                             "function pg_read_file is not supported",
+		"select * from read_csv('x.csv')":                                            "a function in FROM",
+		"select uper(note) from orders":                                              `did you mean "upper"?`,
+		"select distinct on (status) id from orders":                                 "DISTINCT ON",
+		"select id from orders where note ~ 'a'":                                     "operator text ~ unknown",
+		"select substring(note from '1') from orders":                                "function substring(text, unknown)",
+		"select id from orders where items = any(array[1])":                          "ANY",
+		"select note::jsonb from orders":                                             "type jsonb",
+		"select sqrt(total) from orders":                                             "cast it to double precision",
+		"select (total / 3)::text from orders":                                       "round it first",
+		"select paid_at - paid_at from orders":                                       "operator timestamp with time zone - timestamp with time zone",
+		"select placed + interval '1.5 days' from orders":                            "whole numbers",
+		"select paid_at at time zone 'UTC+2' from orders":                            `time zone "UTC+2"`,
+		"select to_char(placed, 'Month') from orders":                                `pattern at "Month"`,
+		"select id from orders where random() between 0.1 and 0.2":                   "random() directly inside BETWEEN",
+		"with recursive r as (select id from orders) select id from r":               "RECURSIVE",
+		"select 1 from orders o, lateral (select o.id from customer) c":              "LATERAL",
+		"select " + strings.Repeat("1 + ", 100_000) + "id from orders":               "nested or chained",
+		doubling("select id from orders", "select id + id as id from PREVIOUS"):      "more than 50000 parts",
+		doubling("select id from orders", "select a.id from PREVIOUS a, PREVIOUS b"): "more than 256 times",
+	} {
+		checkRefused(t, shop.SQL("bad", sql), cause)
+	}
+}
+
+func TestBadSpecsAreRefusedWithTheirCause(t *testing.T) {
+	type spec = v1alpha1.InformationRequirementSpec
+	measuring := func(expression string) func(*spec) { return func(s *spec) { s.Measures[0].Expression = expression } }
+	by := func(expression string) func(*spec) {
+		return func(s *spec) { s.Dimensions = []v1alpha1.NamedExpression{{Name: "by", Expression: expression}} }
+	}
+	for cause, spoil := range map[string]func(*spec){
+		"write one of ship_to.continent, bill_to.continent, customer.country.continent":   by("continent"),
+		`dimension by: "product.category": no foreign keys lead from orders to "product"`: by("product.category"),
+		`column "segmnt" does not exist in customer; did you mean "segment"?`:             by("customer.segmnt"),
+		"not allowed in a dimension":                   by("max(status)"),
+		`measure n: column "total" must be grouped by`: measuring("total"),
+		"is not one expression":                        measuring("count(*) from customer"),
+		"found 2 statements":                           measuring("1; drop table orders"),
+		"filter 1: the argument of a filter":           func(s *spec) { s.Filters = []string{"total"} },
+		`source "ordres" does not exist`:               func(s *spec) { s.Fact = "ordres" },
+		"at least one measure or dimension":            func(s *spec) { s.Measures = nil },
+		"exactly one of sql and fact":                  func(s *spec) { s.SQL = "table orders" },
+		`mode "Append" is not supported`:               func(s *spec) { s.Target.Mode = "Append" },
+		"no dot":                                       func(s *spec) { s.Target.Table = "a.b" },
+		`designRef names "other"`:                      func(s *spec) { s.DesignRef.Name = "other" },
+	} {
+		bad := shop.SQL("bad", "")
+		bad.Spec.Fact, bad.Spec.Measures = "orders", []v1alpha1.NamedExpression{{Name: "n", Expression: "count(*)"}}
+		spoil(&bad.Spec)
+		checkRefused(t, bad, cause)
+	}
+}
+
+func TestAColumnOfAnUnknownTypeRefusesOnlyItsReaders(t *testing.T) {
+	design := shop.Design(v1alpha1.EngineDuckDB)
+	design.Spec.Sources[0].Columns = append(design.Spec.Sources[0].Columns, v1alpha1.Column{Name: "shape", Type: "polygon"})
+	planned, err := planner.Plan(design, requirements{
+		shop.SQL("a", "select name from country"), shop.SQL("b", "select shape from country"), shop.SQL("c", "select * from country"),
+	}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, got := range planned.Requirements() {
+		if reads := i > 0; got.Accepted == reads || strings.Contains(got.Message, "has type polygon") != reads {
+			t.Errorf("%+v", got)
+		}
+	}
+}
+
+func TestABadDesignIsAnError(t *testing.T) {
+	type spec = v1alpha1.EtlDesignSpec
+	for cause, spoil := range map[string]func(*spec){
+		`engine "Flink"`:                     func(s *spec) { s.Engine = "Flink" },
+		`time zone "Mars/Olympus"`:           func(s *spec) { s.TimeZone = "Mars/Olympus" },
+		`warehouse's connection "none"`:      func(s *spec) { s.Warehouse.Connection = "none" },
+		`connection "dw" is declared more`:   func(s *spec) { s.Connections[0].Name = "dw" },
+		"exactly one of postgres and files":  func(s *spec) { s.Connections[0].Postgres = nil },
+		`source "country" is declared more`:  func(s *spec) { s.Sources[1].Name = "country" },
+		`its connection "none"`:              func(s *spec) { s.Sources[0].Connection = "none" },
+		`primary key: column "none"`:         func(s *spec) { s.Sources[0].PrimaryKey = []string{"none"} },
+		`column 2 needs a name of its own`:   func(s *spec) { s.Sources[0].Columns[1].Name = "code" },
+		`source "none" is not declared`:      func(s *spec) { s.Sources[1].ForeignKeys[0].References = "none" },
+		`the primary key of "country" has 0`: func(s *spec) { s.Sources[0].PrimaryKey = nil },
+		`"ship_to": another has that name`:   func(s *spec) { s.Sources[3].ForeignKeys[2].Name = "ship_to" },
+		"must be inside its connection's path": func(s *spec) {
+			s.Connections[0], s.Sources[0].File = v1alpha1.Connection{Name: "origin", Files: &v1alpha1.FilesConnection{}}, "../secret.csv"
+		},
+	} {
+		design := shop.Design(v1alpha1.EngineKettle)
+		spoil(&design.Spec)
+		if _, err := planner.Plan(design, nil, nil); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("got %v, want %q", err, cause)
+		}
+	}
+}
