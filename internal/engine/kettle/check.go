@@ -18,11 +18,14 @@ var checkSourceSQL string
 
 // checkSource is SQL that fails if a PostgreSQL table breaks its declaration. It scans only for what the
 // catalog does not promise.
-func checkSource(connection engine.Connection, step *physical.Step, read *physical.Read) string {
+func checkSource(work engine.Work, step *physical.Step, read *physical.Read) string {
+	connection := work.Connections[read.Table.Connection]
 	var columns []string
 	for i, c := range read.Columns {
-		columns = append(columns, fmt.Sprintf("(%s, %s, %s, %s, %t, %t)", sqlString(c.Name), sqlString(c.Type.String()),
-			sqlArray(readableFrom(c.Type)), sqlString(misfit(c)), c.NotNull, slices.Contains(read.Key, step.Fields[i].Name)))
+		field := step.Fields[i].Name
+		ordered := c.Type.IsText() && isOrdered(work.Plan, step, field)
+		columns = append(columns, fmt.Sprintf("(%s, %s, %s, %s, %t, %t, %t)", sqlString(c.Name), sqlString(c.Type.String()),
+			sqlArray(readableFrom(c.Type)), sqlString(misfit(c)), c.NotNull, slices.Contains(read.Key, field), ordered))
 	}
 	return strings.NewReplacer(
 		":table", sqlString(quoted(connection.Postgres.Schema)+"."+quoted(read.Table.Location)),

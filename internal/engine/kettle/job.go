@@ -25,7 +25,7 @@ func job(work engine.Work, stages []*stage) element {
 	j.then("prepare", "Checks the variables, and fills in their defaults.", runs(prepareFile))
 	for _, step := range work.Plan.Steps {
 		if read, reads := step.Action.(*physical.Read); reads && len(read.Columns) > 0 {
-			j.checkSource(work.Connections[read.Table.Connection], step, read)
+			j.checkSource(work, step, read)
 		}
 	}
 	j.withoutCoal(work, "create staging", createStaging)
@@ -54,13 +54,14 @@ func executes(connection, sql string) behaviour {
 	return entry("SQL", text("connection", connection), text("sql", sql), text("useVariableSubstitution", "T"), text("sendOneStatement", "T"))
 }
 
-func (j *jobWriter) checkSource(connection engine.Connection, step *physical.Step, read *physical.Read) {
+func (j *jobWriter) checkSource(work engine.Work, step *physical.Step, read *physical.Read) {
+	connection := work.Connections[read.Table.Connection]
 	if connection.Postgres == nil {
 		return
 	}
 	j.connections = addConnection(j.connections, readConnection(connection))
 	j.then(step.Name+" check "+label(read.Table.Name), "Fails if the table does not fit its declaration.",
-		executes(readConnectionName(connection), checkSource(connection, step, read)))
+		executes(readConnectionName(connection), checkSource(work, step, read)))
 }
 
 // withoutCoal adds SQL on the warehouse that is skipped when coal runs the job.

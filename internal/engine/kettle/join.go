@@ -1,7 +1,6 @@
 package kettle
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 
@@ -80,7 +79,7 @@ func (b *builder) conditionalJoin(action *physical.Join, first, second side) (st
 		constant("String WORK", javaString(workVariable)).
 		constant("String FILE", javaString(b.step.Name+".run")).
 		constant("boolean LEFT", strconv.FormatBool(action.Left)).
-		constant("Long "+nowColumn.name, fmt.Sprintf("Long.valueOf(getVariable(%s))", javaString(nowMicrosVariable))).
+		constant("String NOW_MICROS", javaString(nowMicrosVariable)).
 		method("boolean holds(Object[] ROW)", returnFromRow(condition, joined.columns)...)
 	first.declare(class, "FIRST")
 	second.declare(class, "SECOND")

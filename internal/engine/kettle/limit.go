@@ -24,9 +24,11 @@ func (b *builder) limit(action *physical.Limit) stream {
 		}
 		order = append(order, sortKey{by, key.Descending})
 	}
+	constant := made.column("all", expr.Of(expr.Boolean), "Boolean.TRUE")
+	rows = b.formulas("keys", rows, made.list...)
 	if len(order) > 0 {
-		rows = b.sort("sort", b.formulas("keys", rows, made.list...), order)
+		rows = b.sort("sort", rows, order)
 	}
-	rows, position := b.count("number", rows, nil)
+	rows, position := b.count("number", rows, []column{constant})
 	return b.filter("limit", rows, fmt.Sprintf("%s.longValue() > %dL && %[1]s.longValue() - %[2]dL <= %dL", position.name, action.Offset, action.Count))
 }

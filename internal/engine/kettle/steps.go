@@ -68,7 +68,8 @@ func (b *builder) sort(role string, in stream, keys []sortKey) stream {
 	return b.add(role, does, in.columns, in)
 }
 
-// count numbers rows from 1, starting again whenever one of some columns changes.
+// count numbers rows from 1, starting again whenever one of some columns changes. Kettle takes no
+// columns to mean all of them.
 func (b *builder) count(role string, in stream, within []column) (stream, column) {
 	counter := b.temporary("number", expr.Of(expr.BigInt))
 	does := behaviour{kind: "FieldsChangeSequence", settings: []element{

@@ -33,13 +33,12 @@ func runKitchen(ctx context.Context, kitchen, scratch string, log *jobLog) error
 	//nolint:gosec // The user names the installation.
 	command := exec.CommandContext(ctx, "/bin/sh", "-c", supervisor, "sh", kitchen, "-file="+job, "-level=Basic", "-norep")
 	command.Dir, command.Env, command.ExtraFiles = scratch, environment(scratch), []*os.File{lifeline}
-	stdout, stderr := &lineWriter{take: log.read}, &lineWriter{take: log.remember}
-	command.Stdout, command.Stderr = stdout, stderr
+	output := &lineWriter{take: log.read}
+	command.Stdout, command.Stderr = output, output
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
 	command.WaitDelay = outputPatience
-	defer stdout.flush()
-	defer stderr.flush()
+	defer output.flush()
 	return command.Run()
 }
 

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	generator "coal.dev/coal/internal/engine/kettle"
 )
@@ -39,9 +38,7 @@ type jobLog struct {
 	// written counts the rows that each of Kettle's steps wrote out.
 	written   map[string]int64
 	incidents []*incident
-
-	mutex sync.Mutex // Guards last and progress, which both of the process's outputs reach.
-	last  []string
+	last      []string
 }
 
 // incident is all that one of Kettle's steps or entries logged as an error.
@@ -64,7 +61,6 @@ func newJobLog(progress io.Writer, secrets []string) *jobLog {
 	}
 }
 
-// read takes a line of standard output.
 func (l *jobLog) read(line string) {
 	l.remember(line)
 	parts := logLine.FindStringSubmatch(line)
@@ -95,10 +91,7 @@ func (l *jobLog) record(subject string, isError bool, message string) {
 	}
 }
 
-// remember takes a line of either output.
 func (l *jobLog) remember(line string) {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
 	if l.verbose {
 		_, _ = fmt.Fprintln(l.progress, l.redactor.Replace(line)) // Progress is best effort.
 	}

@@ -16,7 +16,7 @@ BEGIN
   enforcing := source.relkind = 'p' OR (source.relkind IN ('r', 'm') AND NOT source.relhassubclass);
   FOR declared IN SELECT * FROM (VALUES
       :columns
-    ) AS columns (name, type, readable, misfit, not_null, in_key)
+    ) AS columns (name, type, readable, misfit, not_null, in_key, ordered)
   LOOP
     SELECT * INTO actual FROM pg_attribute WHERE attrelid = source.oid AND attname = declared.name AND NOT attisdropped;
     IF NOT FOUND THEN
@@ -29,6 +29,9 @@ BEGIN
     END LOOP;
     IF cardinality(declared.readable) > 0 AND base.typname <> ALL (declared.readable) THEN
       RAISE 'column "%" of % is declared %, but is %', declared.name, source.relname, declared.type, format_type(base.oid, actual.atttypmod);
+    END IF;
+    IF declared.ordered AND base.typtype = 'e' THEN
+      RAISE 'column "%" of % is an enum, which is read as text and may not be ordered', declared.name, source.relname;
     END IF;
     IF declared.misfit <> '' AND format_type(base.oid, actual.atttypmod) <> declared.type THEN
       EXECUTE format('SELECT %I::text FROM %s WHERE %s LIMIT 1', declared.name, source.oid::regclass, declared.misfit) INTO culprit;

@@ -5,10 +5,12 @@ java.io.File overflow;
 long overflowRows;
 RowSet seconds;
 Object[] nextSecond;
+Long _now;
 
 public boolean processRow(StepMetaInterface smi, StepDataInterface sdi) throws KettleException {
   RowSet firsts = findInputRowSet(FIRST);
   seconds = findInputRowSet(SECOND);
+  _now = Long.valueOf(getVariable(NOW_MICROS));
   overflow = new java.io.File(getVariable(WORK), FILE);
   try {
     nextSecond = getRowFrom(seconds);
