@@ -86,7 +86,8 @@ func mergeFilters(design *flow.Graph) {
 		if !isFilter {
 			return
 		}
-		if lower, stacked := upper.Input.(*flow.Filter); stacked && lower.Movable() && len(design.Node(lower.ID()).Consumers) == 1 {
+		if lower, stacked := upper.Input.(*flow.Filter); stacked && lower.Movable() &&
+			len(design.Node(lower.ID()).Consumers) == 1 {
 			if rewrite, valid := rules.SwapFilters(upper, lower); valid {
 				merged[upper.ID()] = rewrite
 			}

@@ -94,8 +94,11 @@ func (p *joinPlanner) joinSmallest() {
 	if best.First.Rows < best.Second.Rows { // Engines build on the second input.
 		best = p.pair(best.Second, best.First, p.pending)
 	}
-	p.trees = append(slices.DeleteFunc(p.trees, func(tree *JoinTree) bool { return tree == best.First || tree == best.Second }), best)
-	p.pending = slices.DeleteFunc(slices.Clone(p.pending), func(condition *expr.Expr) bool { return condition.ReadsOnly(best.Covers) })
+	p.trees = slices.DeleteFunc(p.trees, func(tree *JoinTree) bool { return tree == best.First || tree == best.Second })
+	p.trees = append(p.trees, best)
+	p.pending = slices.DeleteFunc(slices.Clone(p.pending), func(condition *expr.Expr) bool {
+		return condition.ReadsOnly(best.Covers)
+	})
 	for _, key := range best.Keys {
 		if key[0].Op() == expr.Column && key[1].Op() == expr.Column {
 			p.stats.equal.Equate(key[0].Column(), key[1].Column())
@@ -124,7 +127,8 @@ func (p *joinPlanner) pair(first, second *JoinTree, conditions []*expr.Expr) *Jo
 		}
 		if a, b, plain := flow.EquatedColumns(condition); !plain || equal.Equate(a, b) {
 			tree.Keys = append(tree.Keys, key)
-			firstDomains, secondDomains = append(firstDomains, p.stats.domainOf(key[0])), append(secondDomains, p.stats.domainOf(key[1]))
+			firstDomains = append(firstDomains, p.stats.domainOf(key[0]))
+			secondDomains = append(secondDomains, p.stats.domainOf(key[1]))
 		}
 	}
 	tree.Pairs = min(first.Rows*second.Rows/keyValues(firstDomains, secondDomains), maxRows)

@@ -30,7 +30,7 @@ func Bool(value bool) *Expr { return constant(Of(Boolean), strconv.FormatBool(va
 // Int returns an integer constant, or a bigint if the value needs one.
 func Int(value int64) *Expr {
 	kind := Integer
-	if int64(int32(value)) != value { //nolint:gosec // The conversion is the test of range.
+	if int64(int32(value)) != value { // The conversion is the test of range.
 		kind = BigInt
 	}
 	return constant(Of(kind), strconv.FormatInt(value, 10))

@@ -69,7 +69,8 @@ func (e *Expr) IsValue() bool { return e.op == Constant && !e.nullable }
 
 // Ref returns a reference to a column.
 func Ref(id ColumnID, typ Type, nullable bool) *Expr {
-	return &Expr{op: Column, typ: typ, value: string(id), key: "@" + strconv.Quote(string(id)), size: 1, nullable: nullable}
+	key := "@" + strconv.Quote(string(id))
+	return &Expr{op: Column, typ: typ, value: string(id), key: key, size: 1, nullable: nullable}
 }
 
 // NewRandom returns a call of random() that equals no call with another owner.

@@ -19,7 +19,9 @@ func ImpliesAll(premises, conclusions []*Expr) bool {
 
 // NotImplied returns the conclusions that the premises are not known to imply.
 func NotImplied(premises, conclusions []*Expr) []*Expr {
-	return slices.DeleteFunc(slices.Clone(conclusions), func(conclusion *Expr) bool { return Implies(premises, conclusion) })
+	return slices.DeleteFunc(slices.Clone(conclusions), func(conclusion *Expr) bool {
+		return Implies(premises, conclusion)
+	})
 }
 
 // Common returns the predicates of either list that both imply, preferring those of the first.

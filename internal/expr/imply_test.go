@@ -2,6 +2,7 @@ package expr_test
 
 import (
 	"cmp"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -81,16 +82,19 @@ func randomAtom(random *rand.Rand) predicate {
 		}}
 	}
 	orders := map[expr.Op][]int{
-		expr.Equal: {0}, expr.NotEqual: {-1, 1}, expr.Less: {-1}, expr.LessOrEqual: {-1, 0}, expr.Greater: {1}, expr.GreaterOrEqual: {0, 1},
+		expr.Equal: {0}, expr.NotEqual: {-1, 1}, expr.Less: {-1}, expr.LessOrEqual: {-1, 0},
+		expr.Greater: {1}, expr.GreaterOrEqual: {0, 1},
 	}
-	ops := []expr.Op{expr.IsNull, expr.In, expr.Equal, expr.NotEqual, expr.Less, expr.LessOrEqual, expr.Greater, expr.GreaterOrEqual}
+	ops := append(slices.Sorted(maps.Keys(orders)), expr.IsNull, expr.In)
 	switch op := ops[random.IntN(len(ops))]; op {
 	case expr.IsNull:
 		return predicate{is(column, op), func(r row) truth { return truthOf(r[column.Column()] == null) }}
 	case expr.In:
 		return strict(is(column, op, a, b), func(value int64) bool { return value == a || value == b })
 	default: // Written with the constant first, so that it has to be turned round.
-		return strict(expr.Test(op, expr.Int(a), column), func(value int64) bool { return slices.Contains(orders[op], cmp.Compare(a, value)) })
+		return strict(expr.Test(op, expr.Int(a), column), func(value int64) bool {
+			return slices.Contains(orders[op], cmp.Compare(a, value))
+		})
 	}
 }
 
@@ -136,7 +140,8 @@ func TestReasoningIsSoundInThreeValuedLogic(t *testing.T) {
 	isX := func(id expr.ColumnID) bool { return id == "x" }
 	for range 1500 {
 		p, q := randomPredicate(random, 3), randomPredicate(random, 2)
-		implied, conjuncts, aboutX := expr.Implies([]*expr.Expr{p.Expr}, q.Expr), expr.AllOf(expr.Conjuncts(p.Expr)...), expr.Restrict(p.Expr, isX)
+		implied := expr.Implies([]*expr.Expr{p.Expr}, q.Expr)
+		conjuncts, aboutX := expr.AllOf(expr.Conjuncts(p.Expr)...), expr.Restrict(p.Expr, isX)
 		if implied {
 			proved++
 		}
@@ -171,7 +176,8 @@ func TestAGuardKeepsItsPlace(t *testing.T) {
 }
 
 func TestCallsOfRandomAreOneOnlyWithOneOwner(t *testing.T) {
-	if expr.Same(expr.NewRandom("a/1"), expr.NewRandom("b/1")) || !expr.Same(expr.NewRandom("a/1"), expr.NewRandom("a/1")) {
+	if expr.Same(expr.NewRandom("a/1"), expr.NewRandom("b/1")) ||
+		!expr.Same(expr.NewRandom("a/1"), expr.NewRandom("a/1")) {
 		t.Error("a call of random() must be identified by its owner")
 	}
 }

@@ -139,10 +139,12 @@ func (op Op) Strict() bool {
 
 // mirrored gives the comparison that holds with the arguments exchanged.
 var mirrored = map[Op]Op{
-	Equal: Equal, NotEqual: NotEqual, Less: Greater, LessOrEqual: GreaterOrEqual, Greater: Less, GreaterOrEqual: LessOrEqual,
+	Equal: Equal, NotEqual: NotEqual,
+	Less: Greater, LessOrEqual: GreaterOrEqual, Greater: Less, GreaterOrEqual: LessOrEqual,
 }
 
 // opposite gives the comparison that is true exactly when this one is false.
 var opposite = map[Op]Op{
-	Equal: NotEqual, NotEqual: Equal, Less: GreaterOrEqual, LessOrEqual: Greater, Greater: LessOrEqual, GreaterOrEqual: Less,
+	Equal: NotEqual, NotEqual: Equal,
+	Less: GreaterOrEqual, LessOrEqual: Greater, Greater: LessOrEqual, GreaterOrEqual: Less,
 }

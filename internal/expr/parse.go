@@ -87,9 +87,9 @@ func parseFraction(text string, typ Type) (*Expr, error) {
 	if !typ.Declared {
 		return decimalConstant(number), nil
 	}
-	context := apd.BaseContext.WithPrecision(uint32(typ.Precision)) //nolint:gosec // At most 1000.
+	context := apd.BaseContext.WithPrecision(uint32(typ.Precision))
 	context.Rounding = apd.RoundHalfUp
-	if _, err := context.Quantize(number, number, -int32(typ.Scale)); err != nil { //nolint:gosec // As above.
+	if _, err := context.Quantize(number, number, -int32(typ.Scale)); err != nil {
 		return nil, outOfRange
 	}
 	return constant(typ, decimalConstant(number).value), nil

@@ -16,7 +16,9 @@ type Function struct {
 
 // NewFunction returns a Function, or the input itself if it has all the columns already.
 func NewFunction(input Operation, exprs ...*expr.Expr) Operation {
-	exprs = slices.DeleteFunc(input.Schema().bindAll(exprs), func(e *expr.Expr) bool { return input.Schema().Has(ColumnOf(e)) })
+	exprs = slices.DeleteFunc(input.Schema().bindAll(exprs), func(e *expr.Expr) bool {
+		return input.Schema().Has(ColumnOf(e))
+	})
 	if len(exprs) == 0 {
 		return input
 	}

@@ -199,5 +199,5 @@ func (g *Graph) replaceTarget(old, replacement *Target) {
 
 // AsTarget returns the operation of a target's rewrite, which is always a target.
 func AsTarget(rewrite Rewrite) *Target {
-	return rewrite.Op.(*Target) //nolint:forcetypeassert // Target.Over returns nothing else.
+	return rewrite.Op.(*Target) // Target.Over returns nothing else.
 }

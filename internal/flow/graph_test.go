@@ -9,13 +9,17 @@ import (
 )
 
 var (
-	table = &flow.Table{Name: "t", Columns: []flow.TableColumn{{Name: "a", Type: expr.Of(expr.Integer)}, {Name: "b", Type: expr.Of(expr.Integer)}}}
-	scan  = flow.NewSource(table)
-	a, b  = scan.Schema().Ref(table.ColumnID("a")), scan.Schema().Ref(table.ColumnID("b"))
+	table = &flow.Table{Name: "t", Columns: []flow.TableColumn{
+		{Name: "a", Type: expr.Of(expr.Integer)}, {Name: "b", Type: expr.Of(expr.Integer)},
+	}}
+	scan = flow.NewSource(table)
+	a, b = scan.Schema().Ref(table.ColumnID("a")), scan.Schema().Ref(table.ColumnID("b"))
 )
 
 func target(name string, input flow.Operation, column expr.ColumnID) *flow.Target {
-	return flow.NewTarget(input, flow.Load{Requirement: name, Table: name, Outputs: []flow.Output{{Name: "c", Column: column}}})
+	return flow.NewTarget(input, flow.Load{
+		Requirement: name, Table: name, Outputs: []flow.Output{{Name: "c", Column: column}},
+	})
 }
 
 func over(input flow.Operation, bound int64) flow.Operation {
@@ -27,7 +31,8 @@ func greatest(arg *expr.Expr) flow.Measure {
 }
 
 func TestEqualOperationsAreOne(t *testing.T) {
-	graph := flow.NewGraph(target("one", over(scan, 1), a.Column()), target("two", over(flow.NewSource(table), 1), b.Column()))
+	again := over(flow.NewSource(table), 1)
+	graph := flow.NewGraph(target("one", over(scan, 1), a.Column()), target("two", again, b.Column()))
 	if got := len(graph.Operations()); got != 4 {
 		t.Errorf("%d operations, want a source, a filter and two targets", got)
 	}
@@ -61,7 +66,8 @@ func TestADraftLeavesItsBaseAloneUntilCommitted(t *testing.T) {
 func TestWideningRenamesNothingAndASliceNarrowsAgain(t *testing.T) {
 	narrow := flow.NewAggregate(scan, []*expr.Expr{a}, []flow.Measure{greatest(a)})
 	wide := flow.NewAggregate(scan, []*expr.Expr{a}, []flow.Measure{greatest(b), greatest(a)})
-	graph := flow.NewGraph(target("one", wide, narrow.ColumnOf(greatest(a))), target("two", wide, wide.ColumnOf(greatest(b))))
+	one, two := target("one", wide, narrow.ColumnOf(greatest(a))), target("two", wide, wide.ColumnOf(greatest(b)))
+	graph := flow.NewGraph(one, two)
 	slice := graph.Slice(func(name string) bool { return name == "one" })
 	if !slice.Has(narrow) || slice.Needs()[scan.ID()].Has(b.Column()) || len(slice.Targets()) != 1 {
 		t.Errorf("the slice still works for the other requirement: %v", slice.Labels())

@@ -96,7 +96,7 @@ func NewJoin(sides []Side, conditions []*expr.Expr) Rewrite {
 
 // AsJoin returns the operation of what NewJoin or a join's Over returned, which is always a join.
 func AsJoin(rewrite Rewrite) *Join {
-	return rewrite.Op.(*Join) //nolint:forcetypeassert // See above.
+	return rewrite.Op.(*Join)
 }
 
 // label names an input after its sources, which no rewrite of it changes.

@@ -38,5 +38,6 @@ func (p *Projection) Over(inputs []Rewrite) Rewrite {
 }
 
 func (p *Projection) narrow(wanted ColumnSet) Operation {
-	return NewProjection(p.Input, slices.DeleteFunc(slices.Clone(p.Kept), func(id expr.ColumnID) bool { return !wanted[id] })...)
+	kept := slices.DeleteFunc(slices.Clone(p.Kept), func(id expr.ColumnID) bool { return !wanted[id] })
+	return NewProjection(p.Input, kept...)
 }

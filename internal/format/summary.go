@@ -50,7 +50,8 @@ func Summarize(graph *flow.Graph) []OperationSummary {
 	labels, users, summaries := graph.Labels(), graph.Users(), []OperationSummary{}
 	for _, op := range graph.Operations() {
 		summary := OperationSummary{
-			ID: labels[op.ID()], Kind: op.Kind(), Inputs: inputLabels(op, labels), Requirements: users[op.ID()], Description: flow.Describe(op),
+			ID: labels[op.ID()], Kind: op.Kind(), Inputs: inputLabels(op, labels),
+			Requirements: users[op.ID()], Description: flow.Describe(op),
 		}
 		if source, isSource := op.(*flow.Source); isSource {
 			summary.Source = source.Table.Name
@@ -86,11 +87,14 @@ func (s Summary) Text() string {
 		if len(op.Requirements) > usersToName {
 			users = fmt.Sprintf("%d requirements", len(op.Requirements))
 		}
-		operations = append(operations, []string{op.ID, string(op.Kind), strings.Join(op.Inputs, " "), users, shorten(op.Description)})
+		operations = append(operations, []string{
+			op.ID, string(op.Kind), strings.Join(op.Inputs, " "), users, shorten(op.Description),
+		})
 	}
 	text.WriteString("\n")
 	writeTable(&text, operations)
-	fmt.Fprintf(&text, "\nEstimated cost on %s: %.0f%% of running each requirement alone.\n", s.Engine, 100*s.Cost.Consolidated/s.Cost.Separate)
+	fmt.Fprintf(&text, "\nEstimated cost on %s: %.0f%% of running each requirement alone.\n",
+		s.Engine, 100*s.Cost.Consolidated/s.Cost.Separate)
 	return text.String()
 }
 

@@ -32,7 +32,9 @@ func (p pairing) without(drop func(pair) bool) pairing {
 }
 
 func (p pairing) equal(other pairing) bool {
-	return slices.EqualFunc(p, other, func(a, b pair) bool { return a.added.Role == b.added.Role && a.referent.Role == b.referent.Role })
+	return slices.EqualFunc(p, other, func(a, b pair) bool {
+		return a.added.Role == b.added.Role && a.referent.Role == b.referent.Role
+	})
 }
 
 // inReferent restates those of the new join's predicates that read only paired sides.
@@ -44,7 +46,9 @@ func (p pairing) inReferent(predicates []*expr.Expr) []*expr.Expr {
 	var restated []*expr.Expr
 	for _, predicate := range predicates {
 		if predicate.ReadsOnly(func(id expr.ColumnID) bool { return roles[flow.RoleOf(id)] != "" }) {
-			restated = append(restated, predicate.Rename(func(id expr.ColumnID) expr.ColumnID { return roles[flow.RoleOf(id)].Column(flow.Inner(id)) }))
+			restated = append(restated, predicate.Rename(func(id expr.ColumnID) expr.ColumnID {
+				return roles[flow.RoleOf(id)].Column(flow.Inner(id))
+			}))
 		}
 	}
 	return expr.Set(restated...)
@@ -149,7 +153,8 @@ func commonLinks(pairs pairing, added, referent *flow.Join) []link {
 func (p pairing) components(links []link) []pairing {
 	var components []pairing
 	for _, start := range p {
-		if start.referent.Optional || slices.ContainsFunc(components, func(c pairing) bool { return c.has(start.referent.Role) }) {
+		if start.referent.Optional ||
+			slices.ContainsFunc(components, func(c pairing) bool { return c.has(start.referent.Role) }) {
 			continue
 		}
 		if reached := p.reach(start.referent.Role, links); len(reached) > 1 {

@@ -12,7 +12,8 @@ import (
 // Build lowers a design to steps.
 func Build(graph *flow.Graph) *Plan {
 	b := builder{
-		plan: &Plan{}, sizes: cost.NewEstimator(), names: fieldNames{}, built: map[flow.ID]stream{}, trusted: map[string]bool{},
+		plan: &Plan{}, sizes: cost.NewEstimator(), names: fieldNames{},
+		built: map[flow.ID]stream{}, trusted: map[string]bool{},
 	}
 	for _, target := range graph.Targets() {
 		for _, source := range target.TrustedKeys {

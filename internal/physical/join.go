@@ -25,14 +25,18 @@ func (b *builder) joinTree(op *flow.Join, tree *cost.JoinTree, wanted flow.Colum
 	}
 	carried := wanted.With(expr.Columns(tree.Residual...)...)
 	first, second := b.joinInput(op, tree, 0, carried), b.joinInput(op, tree, 1, carried)
-	clash := slices.ContainsFunc(second.step.Fields, func(field Field) bool { return hasName(first.step.Fields, field.Name) })
+	clash := slices.ContainsFunc(second.step.Fields, func(field Field) bool {
+		return hasName(first.step.Fields, field.Name)
+	})
 	if clash || first.step == second.step {
 		second = b.keep(second, flow.ColumnSet{}.Add(slices.Collect(maps.Keys(second.fields))...), first.step.Fields)
 	}
 
 	join, available := &Join{Left: tree.Left}, first.fields.clone()
 	for _, key := range tree.Keys {
-		join.Keys = append(join.Keys, KeyPair{first.fields.of(flow.ColumnOf(key[0])).Name, second.fields.of(flow.ColumnOf(key[1])).Name})
+		join.Keys = append(join.Keys, KeyPair{
+			first.fields.of(flow.ColumnOf(key[0])).Name, second.fields.of(flow.ColumnOf(key[1])).Name,
+		})
 	}
 	for id, field := range second.fields {
 		field.Nullable = field.Nullable || tree.Left

@@ -53,12 +53,15 @@ func (d *Design) Resources() (*v1alpha1.EtlDesign, []v1alpha1.InformationRequire
 	design := &v1alpha1.EtlDesign{
 		ObjectMeta: metav1.ObjectMeta{Namespace: spec.Namespace, Name: spec.Name},
 		Spec: v1alpha1.EtlDesignSpec{
-			Engine: spec.Engine, Connections: spec.Connections, Sources: spec.Sources, Warehouse: spec.Warehouse, TimeZone: spec.TimeZone,
+			Engine: spec.Engine, Connections: spec.Connections, Sources: spec.Sources,
+			Warehouse: spec.Warehouse, TimeZone: spec.TimeZone,
 		},
 	}
 	requirements := make([]v1alpha1.InformationRequirement, len(d.entries))
 	for i, e := range d.entries {
-		requirements[i] = v1alpha1.InformationRequirement{ObjectMeta: metav1.ObjectMeta{Name: e.Name}, Spec: *e.Spec.DeepCopy()}
+		requirements[i] = v1alpha1.InformationRequirement{
+			ObjectMeta: metav1.ObjectMeta{Name: e.Name}, Spec: *e.Spec.DeepCopy(),
+		}
 	}
 	return design.DeepCopy(), requirements
 }
@@ -84,18 +87,21 @@ func (d *Design) Files() (map[string][]byte, error) {
 
 func (s *site) work(graph *flow.Graph) engine.Work {
 	return engine.Work{
-		Owner: s.owner(), Plan: physical.Build(graph), Connections: s.connections, Warehouse: s.warehouse(), TimeZone: s.catalog.Zone.String(),
+		Owner: s.owner(), Plan: physical.Build(graph),
+		Connections: s.connections, Warehouse: s.warehouse(), TimeZone: s.catalog.Zone.String(),
 	}
 }
 
 // Summary returns what `coal plan` shows.
 func (d *Design) Summary() format.Summary {
 	summary := format.Summary{
-		Engine: d.site.engine.Name(), Operations: format.Summarize(d.graph), Requirements: []format.RequirementSummary{}, Cost: d.cost,
+		Engine: d.site.engine.Name(), Operations: format.Summarize(d.graph),
+		Requirements: []format.RequirementSummary{}, Cost: d.cost,
 	}
 	for _, e := range d.entries {
 		summary.Requirements = append(summary.Requirements, format.RequirementSummary{
-			Name: e.Name, Accepted: e.Accepted, Message: e.Message, Table: e.Table, Operations: e.Operations, Reused: e.Reused, States: e.States,
+			Name: e.Name, Accepted: e.Accepted, Message: e.Message, Table: e.Table,
+			Operations: e.Operations, Reused: e.Reused, States: e.States,
 		})
 	}
 	return summary

@@ -42,7 +42,8 @@ func Decode(designJSON []byte) (*Design, error) {
 		return nil, fmt.Errorf("design.json is not readable: %w", err)
 	}
 	if version.FormatVersion != formatVersion {
-		return nil, fmt.Errorf("design.json has formatVersion %d, and this release of coal reads %d", version.FormatVersion, formatVersion)
+		return nil, fmt.Errorf("design.json has formatVersion %d, and this release of coal reads %d",
+			version.FormatVersion, formatVersion)
 	}
 	var stored document
 	if err := json.Unmarshal(designJSON, &stored); err != nil {

@@ -21,7 +21,8 @@ func (s *site) fingerprint(e *entry) string {
 	parts = append(parts, s.spec.TimeZone, connectionPrint(s.warehouse()))
 	for _, name := range e.own.Sources() {
 		table := s.catalog.Sources[name].Table
-		parts = append(parts, "source", name, connectionPrint(s.connections[table.Connection]), table.Location, expr.Hash(table.PrimaryKey...))
+		parts = append(parts, "source", name, connectionPrint(s.connections[table.Connection]),
+			table.Location, expr.Hash(table.PrimaryKey...))
 		for _, column := range table.Columns {
 			parts = append(parts, column.Name, column.Type.String(), strconv.FormatBool(column.NotNull))
 		}
@@ -37,5 +38,6 @@ func connectionPrint(connection engine.Connection) string {
 		return expr.Hash("postgres", postgres.SecretName, postgres.SecretKey, postgres.Schema)
 	}
 	files := connection.Files
-	return expr.Hash("files", files.ClaimName, files.Path, string(files.Format), files.Delimiter, strconv.FormatBool(files.Header), files.Encoding)
+	return expr.Hash("files", files.ClaimName, files.Path, string(files.Format),
+		files.Delimiter, strconv.FormatBool(files.Header), files.Encoding)
 }

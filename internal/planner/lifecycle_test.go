@@ -22,7 +22,8 @@ func everyKind() requirements {
 	return requirements{
 		cube,
 		shop.SQL("coarse", "select c.segment, count(*)"+fromLines+"group by 1"),
-		shop.SQL("fine", "select c.segment, o.status, sum(l.price)"+fromCustomers+"where o.status <> 'void' group by 1, 2 order by 3 desc limit 5"),
+		shop.SQL("fine", "select c.segment, o.status, sum(l.price)"+fromCustomers+
+			"where o.status <> 'void' group by 1, 2 order by 3 desc limit 5"),
 		shop.SQL("pages", "select page, random() from visit union all select page, null from old_visit"),
 		shop.SQL("refused", "select totl from orders"),
 	}
@@ -79,7 +80,8 @@ func TestFormatVersion1OpensWholeAndStartsNoRun(t *testing.T) {
 func TestADamagedFlowIsPlannedAgainFromTheSpecs(t *testing.T) {
 	whole := encode(t, plan(t, nil, everyKind()...))
 	for old, damage := range map[string]string{
-		`"value": "void"`: `"value": "paid"`, `"kind": "limit"`: `"kind": "window"`, `"op": ">="`: `"op": "~"`, `"source": "line"`: `"source": "gone"`,
+		`"value": "void"`: `"value": "paid"`, `"kind": "limit"`: `"kind": "window"`,
+		`"op": ">="`: `"op": "~"`, `"source": "line"`: `"source": "gone"`,
 	} {
 		damaged := bytes.Replace(whole, []byte(old), []byte(damage), 1)
 		if bytes.Equal(damaged, whole) || !bytes.Equal(encode(t, decode(t, damaged)), whole) {
@@ -89,7 +91,9 @@ func TestADamagedFlowIsPlannedAgainFromTheSpecs(t *testing.T) {
 }
 
 func TestAnUnreadableDesignIsAnError(t *testing.T) {
-	for stored, cause := range map[string]string{`{"formatVersion": 99}`: "formatVersion 99", `{"format`: "not readable", `{"formatVersion": 1}`: "no name"} {
+	for stored, cause := range map[string]string{
+		`{"formatVersion": 99}`: "formatVersion 99", `{"format`: "not readable", `{"formatVersion": 1}`: "no name",
+	} {
 		if _, err := planner.Decode([]byte(stored)); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%s: got %v, want %q", stored, err, cause)
 		}
@@ -110,7 +114,7 @@ func TestOnlyWhatDecidesATableChangesItsFingerprint(t *testing.T) {
 		"an estimate":      {func(s *v1alpha1.EtlDesignSpec, _ *requirements) { s.Sources[3].Rows++ }, false},
 		"another source":   {func(s *v1alpha1.EtlDesignSpec, _ *requirements) { s.Sources[2].Table = "items" }, false},
 		"its source":       {func(s *v1alpha1.EtlDesignSpec, _ *requirements) { s.Sources[3].Table = "sales" }, true},
-		"the warehouse":    {func(s *v1alpha1.EtlDesignSpec, _ *requirements) { s.Connections[1].Postgres.Schema = "dw" }, true},
+		"the warehouse":    {func(s *v1alpha1.EtlDesignSpec, _ *requirements) { s.Warehouse.Connection = "origin" }, true},
 		"the time zone":    {func(s *v1alpha1.EtlDesignSpec, _ *requirements) { s.TimeZone = "Asia/Tokyo" }, true},
 		"its SQL":          {func(_ *v1alpha1.EtlDesignSpec, r *requirements) { (*r)[0].Spec.SQL += " having true" }, true},
 		"adopting a table": {func(_ *v1alpha1.EtlDesignSpec, r *requirements) { (*r)[0].Spec.Target.Adopt = true }, true},
@@ -158,12 +162,18 @@ func TestWhoHoldsATableKeepsIt(t *testing.T) {
 		wanted requirements
 		want   string // Each requirement's table, after a ! if it is refused.
 	}{
-		{"the first good one by name wins", requirements{loading("a", "t", bad), loading("m", "t", good), loading("z", "t", good)}, "! t !"},
+		{
+			"the first good one by name wins",
+			requirements{loading("a", "t", bad), loading("m", "t", good), loading("z", "t", good)}, "! t !",
+		},
 		{"an earlier name does not take it", requirements{loading("a", "t", good), loading("m", "t", good)}, "! t"},
 		{"nor while its holder is refused", requirements{loading("a", "t", good), loading("m", "u", bad)}, "! !t"},
 		{"until the holder moves", requirements{loading("a", "t", good), loading("m", "u", good)}, "t u"},
 		{"two may exchange theirs", requirements{loading("a", "u", good), loading("m", "t", good)}, "u t"},
-		{"one that cannot move stays", requirements{loading("a", "t", good), loading("b", "u", good), loading("m", "t", good)}, "!u ! t"},
+		{
+			"one that cannot move stays",
+			requirements{loading("a", "t", good), loading("b", "u", good), loading("m", "t", good)}, "!u ! t",
+		},
 		{"a removed one lets go", requirements{loading("b", "u", good)}, "u"},
 	} {
 		design = decode(t, encode(t, plan(t, design, step.wanted...)))

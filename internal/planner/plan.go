@@ -39,7 +39,8 @@ func Plan(design *v1alpha1.EtlDesign, requirements []v1alpha1.InformationRequire
 // sameFlows reports whether a flow that was planned for the other site is as right and as cheap on this one.
 func (s *site) sameFlows(other *site) bool {
 	return s.spec.Engine == other.spec.Engine && s.spec.TimeZone == other.spec.TimeZone &&
-		reflect.DeepEqual(s.connections, other.connections) && s.spec.Warehouse.Connection == other.spec.Warehouse.Connection &&
+		reflect.DeepEqual(s.connections, other.connections) &&
+		s.spec.Warehouse.Connection == other.spec.Warehouse.Connection &&
 		apiequality.Semantic.DeepEqual(s.spec.Sources, other.spec.Sources)
 }
 

@@ -75,7 +75,7 @@ func TestBadSQLIsRefusedWithItsCause(t *testing.T) {
 		"select id from orders limit -1":                      "not negative",
 		`select id from orders where note like 'a\'`:          "ends with its escape",
 
-		"select pg_read_file('/etc/passwd') from orders":                             "function pg_read_file is not supported",
+		"select pg_sleep(1) from orders":                                             "function pg_sleep is not supported",
 		"select * from read_csv('x.csv')":                                            "a function in FROM",
 		"select uper(note) from orders":                                              `did you mean "upper"?`,
 		"select distinct on (status) id from orders":                                 "DISTINCT ON",
@@ -85,7 +85,7 @@ func TestBadSQLIsRefusedWithItsCause(t *testing.T) {
 		"select note::jsonb from orders":                                             "type jsonb",
 		"select sqrt(total) from orders":                                             "cast it to double precision",
 		"select (total / 3)::text from orders":                                       "round it first",
-		"select paid_at - paid_at from orders":                                       "operator timestamp with time zone - timestamp with time zone",
+		"select paid_at - paid_at from orders":                                       "time zone - timestamp with time zone",
 		"select placed + interval '1.5 days' from orders":                            "whole numbers",
 		"select paid_at at time zone 'UTC+2' from orders":                            `time zone "UTC+2"`,
 		"select to_char(placed, 'Month') from orders":                                `pattern at "Month"`,
@@ -131,9 +131,12 @@ func TestBadSpecsAreRefusedWithTheirCause(t *testing.T) {
 
 func TestAColumnOfAnUnknownTypeRefusesOnlyItsReaders(t *testing.T) {
 	design := shop.Design(v1alpha1.EngineDuckDB)
-	design.Spec.Sources[0].Columns = append(design.Spec.Sources[0].Columns, v1alpha1.Column{Name: "shape", Type: "polygon"})
+	design.Spec.Sources[0].Columns = append(design.Spec.Sources[0].Columns, v1alpha1.Column{
+		Name: "shape", Type: "polygon",
+	})
 	planned, err := planner.Plan(design, requirements{
-		shop.SQL("a", "select name from country"), shop.SQL("b", "select shape from country"), shop.SQL("c", "select * from country"),
+		shop.SQL("a", "select name from country"), shop.SQL("b", "select shape from country"),
+		shop.SQL("c", "select * from country"),
 	}, nil)
 	if err != nil {
 		t.Fatal(err)
@@ -161,7 +164,8 @@ func TestABadDesignIsAnError(t *testing.T) {
 		`the primary key of "country" has 0`: func(s *spec) { s.Sources[0].PrimaryKey = nil },
 		`"ship_to": another has that name`:   func(s *spec) { s.Sources[3].ForeignKeys[2].Name = "ship_to" },
 		"must be inside its connection's path": func(s *spec) {
-			s.Connections[0], s.Sources[0].File = v1alpha1.Connection{Name: "origin", Files: &v1alpha1.FilesConnection{}}, "../secret.csv"
+			s.Connections[0] = v1alpha1.Connection{Name: "origin", Files: &v1alpha1.FilesConnection{}}
+			s.Sources[0].File = "../other.csv"
 		},
 	} {
 		design := shop.Design(v1alpha1.EngineKettle)

@@ -87,13 +87,17 @@ type view struct {
 }
 
 func (v view) ofKind(kind flow.Kind) []format.OperationSummary {
-	return slices.DeleteFunc(slices.Clone(v.summary.Operations), func(op format.OperationSummary) bool { return op.Kind != kind })
+	return slices.DeleteFunc(slices.Clone(v.summary.Operations), func(op format.OperationSummary) bool {
+		return op.Kind != kind
+	})
 }
 
 // only returns the one operation of a kind that feeds exactly the given requirements.
 func (v view) only(t *testing.T, kind flow.Kind, users ...string) format.OperationSummary {
 	t.Helper()
-	found := slices.DeleteFunc(v.ofKind(kind), func(op format.OperationSummary) bool { return !slices.Equal(op.Requirements, users) })
+	found := slices.DeleteFunc(v.ofKind(kind), func(op format.OperationSummary) bool {
+		return !slices.Equal(op.Requirements, users)
+	})
 	if len(found) != 1 {
 		t.Fatalf("%d operations of kind %s feed exactly %v, want 1", len(found), kind, users)
 	}
@@ -152,8 +156,10 @@ func TestALargerJoinReadsASmallerOne(t *testing.T) {
 
 func TestTwoAliasesOfATableMatchByTheirConditions(t *testing.T) {
 	inEveryOrder(t, requirements{
-		shop.SQL("a", "select x.name, count(y.continent) from orders o, country x, country y where x.code = ship_to and y.code = bill_to group by 1"),
-		shop.SQL("b", "select x.continent, max(y.name) from orders o, country x, country y where y.code = ship_to and x.code = bill_to group by 1"),
+		shop.SQL("a", `select x.name, count(y.continent) from orders o, country x, country y
+			where x.code = ship_to and y.code = bill_to group by 1`),
+		shop.SQL("b", `select x.continent, max(y.name) from orders o, country x, country y
+			where y.code = ship_to and x.code = bill_to group by 1`),
 	}, func(t *testing.T, design view) {
 		if design.only(t, flow.KindJoin, "a", "b"); design.joinSteps() != 2 {
 			t.Errorf("%d joins run, want 2", design.joinSteps())
@@ -201,8 +207,10 @@ func TestAFilterOnAGroupMovesAboveASharedAggregate(t *testing.T) {
 
 func TestUnionsAndFunctionsAreShared(t *testing.T) {
 	inEveryOrder(t, requirements{
-		shop.SQL("a", "select page, count(*) from (select page from visit union all select page from old_visit) v group by 1"),
-		shop.SQL("b", "select page, max(customer_id) from (select * from old_visit union all select * from visit) v group by 1"),
+		shop.SQL("a", `select page, count(*)
+			from (select page from visit union all select page from old_visit) v group by 1`),
+		shop.SQL("b", `select page, max(customer_id)
+			from (select * from old_visit union all select * from visit) v group by 1`),
 	}, func(t *testing.T, design view) {
 		reads(t, design.only(t, flow.KindAggregate, "a", "b"), design.only(t, flow.KindUnion, "a", "b"))
 	})
@@ -216,8 +224,8 @@ func TestUnionsAndFunctionsAreShared(t *testing.T) {
 
 func TestWhatCostsMoreSharedStaysApart(t *testing.T) {
 	inEveryOrder(t, requirements{
-		shop.SQL("a", "select count(*) from line l join orders o on o.id = l.order_id where l.product_id = 1 and o.customer_id = 7"),
-		shop.SQL("b", "select count(*) from line l join orders o on o.id = l.order_id where l.product_id = 2 and o.customer_id = 8"),
+		shop.SQL("a", "select count(*) from line join orders on id = order_id where product_id = 1 and customer_id = 7"),
+		shop.SQL("b", "select count(*) from line join orders on id = order_id where product_id = 2 and customer_id = 8"),
 	}, func(t *testing.T, design view) {
 		design.only(t, flow.KindJoin, "a")
 		design.only(t, flow.KindJoin, "b")
@@ -229,9 +237,15 @@ func TestWhatMustNotBeSharedIsNot(t *testing.T) {
 		a, b string
 		kind flow.Kind
 	}{
-		"a distinct count":  {"select count(distinct items) from orders", "select status, count(distinct items) from orders group by 1", flow.KindAggregate},
-		"a guarded measure": {"select items, sum(100 / items) from orders where items > 0 group by 1", "select items from orders group by 1", flow.KindAggregate},
-		"random()":          {"select random() from orders", "select random() from orders", flow.KindFunction},
+		"a distinct count": {
+			"select count(distinct items) from orders",
+			"select status, count(distinct items) from orders group by 1", flow.KindAggregate,
+		},
+		"a guarded measure": {
+			"select items, sum(100 / items) from orders where items > 0 group by 1",
+			"select items from orders group by 1", flow.KindAggregate,
+		},
+		"random()": {"select random() from orders", "select random() from orders", flow.KindFunction},
 		"a filter in ON": {
 			"select o.id, c.name from orders o left join customer c on c.id = o.customer_id and c.vip",
 			"select o.id, c.name from orders o left join customer c on c.id = o.customer_id", flow.KindJoin,
@@ -252,7 +266,8 @@ func TestEachEngineHasItsOwnPrices(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if kettle, duck := plan(t, nil, wanted...).Cost(), onDuckDB.Cost(); kettle == duck || kettle.Consolidated != kettle.Separate {
+	kettle, duck := plan(t, nil, wanted...).Cost(), onDuckDB.Cost()
+	if kettle == duck || kettle.Consolidated != kettle.Separate {
 		t.Errorf("one requirement costs %v on Kettle and %v on DuckDB", kettle, duck)
 	}
 }

@@ -43,7 +43,8 @@ func siteOf(design *v1alpha1.EtlDesign) siteSpec {
 	}
 	return siteSpec{
 		Namespace: cmp.Or(design.Namespace, "default"), Name: design.Name, Engine: cmp.Or(spec.Engine, v1alpha1.EngineKettle),
-		Connections: spec.Connections, Sources: spec.Sources, Warehouse: spec.Warehouse, TimeZone: cmp.Or(spec.TimeZone, "UTC"),
+		Connections: spec.Connections, Sources: spec.Sources, Warehouse: spec.Warehouse,
+		TimeZone: cmp.Or(spec.TimeZone, "UTC"),
 	}
 }
 
@@ -102,18 +103,22 @@ func resolveConnection(declared v1alpha1.Connection) (engine.Connection, error) 
 		if postgres.SecretRef.Name == "" {
 			return connection, errors.New("postgres.secretRef needs a name")
 		}
-		connection.Postgres = &engine.Postgres{SecretName: postgres.SecretRef.Name, SecretKey: postgres.SecretRef.Key, Schema: postgres.Schema}
+		connection.Postgres = &engine.Postgres{
+			SecretName: postgres.SecretRef.Name, SecretKey: postgres.SecretRef.Key, Schema: postgres.Schema,
+		}
 		return connection, nil
 	}
 	files := declared.Files
 	connection.Files = &engine.Files{
 		Path: files.Path, ClaimName: files.ClaimName, Format: engine.Format(files.Format),
-		Delimiter: cmp.Or(files.Delimiter, ","), Header: files.Header == nil || *files.Header, Encoding: cmp.Or(files.Encoding, "UTF-8"),
+		Delimiter: cmp.Or(files.Delimiter, ","), Header: files.Header == nil || *files.Header,
+		Encoding: cmp.Or(files.Encoding, "UTF-8"),
 	}
 	if !slices.Contains([]engine.Format{engine.CSV, engine.Parquet}, connection.Files.Format) {
 		return connection, fmt.Errorf("format %q is not CSV or Parquet", files.Format)
 	}
-	if delimiter := connection.Files.Delimiter; utf8.RuneCountInString(delimiter) != 1 || strings.ContainsAny(delimiter, "\"\r\n\x00") {
+	if delimiter := connection.Files.Delimiter; utf8.RuneCountInString(delimiter) != 1 ||
+		strings.ContainsAny(delimiter, "\"\r\n\x00") {
 		return connection, fmt.Errorf("delimiter %q must be one character, and not a quote or a line break", delimiter)
 	}
 	return connection, nil

@@ -14,7 +14,9 @@ import (
 	"coal.dev/coal/internal/translate"
 )
 
-func resolveSources(declared []v1alpha1.Source, connections map[string]engine.Connection) (map[string]translate.Source, error) {
+func resolveSources(
+	declared []v1alpha1.Source, connections map[string]engine.Connection,
+) (map[string]translate.Source, error) {
 	sources := map[string]translate.Source{}
 	for _, source := range declared {
 		if _, repeated := sources[source.Name]; repeated {
@@ -64,10 +66,11 @@ func resolveSource(declared v1alpha1.Source, connections map[string]engine.Conne
 			source.Unreadable[column.Name] = column.Type
 			continue
 		}
-		table.Columns = append(table.Columns, flow.TableColumn{Name: column.Name, Type: typ, NotNull: column.NotNull})
+		notNull := column.NotNull || slices.Contains(declared.PrimaryKey, column.Name)
+		table.Columns = append(table.Columns, flow.TableColumn{Name: column.Name, Type: typ, NotNull: notNull})
 	}
 	if len(source.Unreadable) > 0 && connection.Files != nil && !connection.Files.Header {
-		return source, errors.New("in a file with no header columns go by position, so each must have a supported type; declare the others as text")
+		return source, errors.New("with no header, columns go by position: declare those of unsupported types as text")
 	}
 	readable, err := checkColumns(source, declared.PrimaryKey)
 	if err != nil {
@@ -110,7 +113,9 @@ func checkColumns(source translate.Source, names []string) (readable bool, err e
 	return readable, nil
 }
 
-func addForeignKey(from v1alpha1.Source, key v1alpha1.ForeignKey, declared []v1alpha1.Source, sources map[string]translate.Source) error {
+func addForeignKey(
+	from v1alpha1.Source, key v1alpha1.ForeignKey, declared []v1alpha1.Source, sources map[string]translate.Source,
+) error {
 	i := slices.IndexFunc(declared, func(source v1alpha1.Source) bool { return source.Name == key.References })
 	if i < 0 {
 		return fmt.Errorf("source %q is not declared", key.References)
@@ -124,7 +129,9 @@ func addForeignKey(from v1alpha1.Source, key v1alpha1.ForeignKey, declared []v1a
 	}
 	readable, err := checkColumns(sources[from.Name], key.Columns)
 	if readable && len(referenced.PrimaryKey) > 0 {
-		table.ForeignKeys = append(table.ForeignKeys, flow.ForeignKey{Name: name, Columns: key.Columns, References: referenced})
+		table.ForeignKeys = append(table.ForeignKeys, flow.ForeignKey{
+			Name: name, Columns: key.Columns, References: referenced,
+		})
 	}
 	return err
 }

@@ -44,5 +44,6 @@ func AssociateJoin(join *flow.Join, roles []flow.Role) (flow.Rewrite, *flow.Join
 		}
 	}
 	outer := flow.NewJoin(sides, flow.RenameAll(across, rename))
-	return flow.NewRewrite(join, outer.Op, func(id expr.ColumnID) expr.ColumnID { return outer.Column(rename(id)) }), flow.AsJoin(inner), true
+	rewrite := flow.NewRewrite(join, outer.Op, func(id expr.ColumnID) expr.ColumnID { return outer.Column(rename(id)) })
+	return rewrite, flow.AsJoin(inner), true
 }

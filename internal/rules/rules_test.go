@@ -148,13 +148,14 @@ func TestDistributeFilter(t *testing.T) {
 		return applies(rules.DistributeOn(join(nil, required("r", r), optional("s", s, predicate))))
 	}
 	expect(t, outcomes{
-		"to the preserved side":         {distribute(above(column("r/r:b"), 0)), true},
-		"to the null-supplying side":    {distribute(expr.Test(expr.IsNull, column("s/s:id"))), false},
-		"a predicate that can fail":     {distribute(above(quotient(column("r/r:b")), 0)), false},
-		"a sample":                      {distribute(sample), false},
-		"rejecting NULL makes it inner": {inner.Op.ID() == join(equal("s/s:id", "r/r:a"), required("r", r), required("s", filter(s, above(column("s:a"), 0)))).ID(), true},
-		"ON, about the optional side":   {on(above(column("s/s:a"), 0)), true},
-		"ON, about the preserved side":  {on(above(column("r/r:a"), 0)), false},
+		"to the preserved side":      {distribute(above(column("r/r:b"), 0)), true},
+		"to the null-supplying side": {distribute(expr.Test(expr.IsNull, column("s/s:id"))), false},
+		"a predicate that can fail":  {distribute(above(quotient(column("r/r:b")), 0)), false},
+		"a sample":                   {distribute(sample), false},
+		"rejecting NULL makes it inner": {inner.Op.ID() == join(equal("s/s:id", "r/r:a"),
+			required("r", r), required("s", filter(s, above(column("s:a"), 0)))).ID(), true},
+		"ON, about the optional side":  {on(above(column("s/s:a"), 0)), true},
+		"ON, about the preserved side": {on(above(column("r/r:a"), 0)), false},
 	})
 }
 
@@ -168,12 +169,15 @@ func TestFactorizeFilters(t *testing.T) {
 		"from a required side":            {factorize(join(key, required("r", r), required("s", some)), key), true},
 		"from an optional side":           {factorize(join(nil, required("r", r), optional("s", some, key))), false},
 		"past a condition that it guards": {factorize(join(canFail, required("r", r), required("s", some)), canFail), false},
-		"to a stronger condition":         {factorize(join(key, required("r", r), required("s", s)), equal("s/s:b", "r/r:b")), false},
+		"to a stronger condition": {
+			factorize(join(key, required("r", r), required("s", s)), equal("s/s:b", "r/r:b")), false,
+		},
 	})
 }
 
 func TestAssociateAndFlattenJoin(t *testing.T) {
-	chain := join(nil, required("r", r), optional("s", s, equal("s/s:id", "r/r:a")), optional("u", u, equal("u/u:id", "s/s:a")))
+	chain := join(nil, required("r", r),
+		optional("s", s, equal("s/s:id", "r/r:a")), optional("u", u, equal("u/u:id", "s/s:a")))
 	associates := func(roles ...flow.Role) bool {
 		_, _, valid := rules.AssociateJoin(chain, roles)
 		return valid
@@ -186,7 +190,11 @@ func TestAssociateAndFlattenJoin(t *testing.T) {
 		"a left join without what its ON reads": {associates("r", "u"), false},
 		"only optional sides":                   {associates("s", "u"), false},
 		"flattening undoes association":         {nested.Op.ID() != chain.ID() && flat.Op.ID() == chain.ID(), true},
-		"flattening an optional side":           {applies(rules.FlattenJoin(join(nil, required("r", r), optional("i", inner, equal("i/s/s:id", "r/r:a"))))), false},
-		"flattening a left join to many":        {applies(rules.FlattenJoin(join(nil, required("i", inner), optional("r", r, equal("i/s/s:id", "r/r:a"))))), false},
+		"flattening an optional side": {
+			applies(rules.FlattenJoin(join(nil, required("r", r), optional("i", inner, equal("i/s/s:id", "r/r:a"))))), false,
+		},
+		"flattening a left join to many": {
+			applies(rules.FlattenJoin(join(nil, required("i", inner), optional("r", r, equal("i/s/s:id", "r/r:a"))))), false,
+		},
 	})
 }

@@ -8,7 +8,8 @@ import (
 )
 
 var rollUps = map[flow.Summary]flow.Summary{
-	flow.Count: flow.SumOfCounts, flow.SumOfCounts: flow.SumOfCounts, flow.Sum: flow.Sum, flow.Min: flow.Min, flow.Max: flow.Max,
+	flow.Count: flow.SumOfCounts, flow.SumOfCounts: flow.SumOfCounts, flow.Sum: flow.Sum,
+	flow.Min: flow.Min, flow.Max: flow.Max,
 }
 
 // SplitAggregate computes an aggregate as a roll-up of a finer one, which is the input of the result.
@@ -25,7 +26,9 @@ func SplitAggregate(coarse *flow.Aggregate, finer []*expr.Expr) (flow.Rewrite, b
 	fine := flow.NewAggregate(coarse.Input, finer, coarse.Measures)
 	measures := make([]flow.Measure, len(coarse.Measures))
 	for i, measure := range coarse.Measures {
-		measures[i] = flow.Measure{Summary: rollUps[measure.Summary], Arg: fine.Schema().Ref(fine.ColumnOf(measure)), Type: measure.Type}
+		measures[i] = flow.Measure{
+			Summary: rollUps[measure.Summary], Arg: fine.Schema().Ref(fine.ColumnOf(measure)), Type: measure.Type,
+		}
 	}
 	return coarse.Restate(fine, groups, measures), true
 }

@@ -35,7 +35,8 @@ func SwapFilterAggregate(filter *flow.Filter, aggregate *flow.Aggregate) (flow.R
 			return groups[part.Column()]
 		})
 	}
-	return filtered(aggregate.Over([]flow.Rewrite{flow.Keep(flow.NewFilter(aggregate.Input, expr.Conjuncts(below...)...))}), above), true
+	input := flow.NewFilter(aggregate.Input, expr.Conjuncts(below...)...)
+	return filtered(aggregate.Over([]flow.Rewrite{flow.Keep(input)}), above), true
 }
 
 // SwapAggregateFilter is the reverse: it moves a filter above the aggregate that it feeds.

@@ -53,7 +53,8 @@ func (b binder) aggregate(name string, node *pg.FuncCall) *expr.Expr {
 		if call.arg == nil {
 			call.arg = expr.Int(1)
 		}
-		call.arg = expr.Call(expr.Case, call.arg.Type(), inner.condition(filter, "FILTER"), call.arg, expr.Null(call.arg.Type()))
+		typ := call.arg.Type()
+		call.arg = expr.Call(expr.Case, typ, inner.condition(filter, "FILTER"), call.arg, expr.Null(typ))
 	}
 	result := aggregates[name](call)
 	if result == nil {

@@ -61,7 +61,9 @@ func (s *star) bind(cube Cube) (relation, []*expr.Expr, *grouping) {
 	}
 	bind.grouping = grouping
 	for _, measure := range cube.Measures {
-		value := within("measure "+measure.Name, func() *expr.Expr { return bind.operand(parseExpression(measure.Expression)).concrete() })
+		value := within("measure "+measure.Name, func() *expr.Expr {
+			return bind.operand(parseExpression(measure.Expression)).concrete()
+		})
 		result.columns = append(result.columns, column{name: measure.Name, value: value})
 	}
 	return result, filters, grouping
@@ -99,7 +101,8 @@ func (s *star) join() flow.Operation {
 		side := flow.Side{Role: role, Input: flow.NewSource(key.References), Optional: true}
 		for i, name := range key.Columns {
 			side.On = append(side.On, within("foreign key "+route.String(), func() *expr.Expr {
-				return s.compare(expr.Equal, typed(s.ref(route[:len(route)-1], name)), typed(s.ref(route, key.References.PrimaryKey[i])))
+				from, to := s.ref(route[:len(route)-1], name), s.ref(route, key.References.PrimaryKey[i])
+				return s.compare(expr.Equal, typed(from), typed(to))
 			}))
 		}
 		s.trustedKeys[key.References.Name] = true

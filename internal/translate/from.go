@@ -59,7 +59,9 @@ func (q query) named(table *pg.RangeVar) relation {
 	source := q.source(name)
 	read := relation{op: flow.NewSource(source.Table), reads: 1}
 	for _, declared := range source.Table.Columns {
-		read.columns = append(read.columns, column{name: declared.Name, value: read.op.Schema().Ref(source.Table.ColumnID(declared.Name))})
+		read.columns = append(read.columns, column{
+			name: declared.Name, value: read.op.Schema().Ref(source.Table.ColumnID(declared.Name)),
+		})
 	}
 	if len(alias.GetColnames()) > 0 {
 		read.tables = []tableUse{{source: &source}}

@@ -30,8 +30,8 @@ func (b binder) call(node *pg.FuncCall) *expr.Expr {
 		panic(unsupported("VARIADIC"))
 	case isAggregateCall(node):
 		return b.aggregate(name, node)
-	case functions()[name] == nil:
-		known := slices.Concat(slices.Collect(maps.Keys(functions())), slices.Collect(maps.Keys(aggregates)))
+	case b.functions[name] == nil:
+		known := slices.Concat(slices.Collect(maps.Keys(b.functions)), slices.Collect(maps.Keys(aggregates)))
 		panic(refusef("function %s is not supported%s", name, suggest(name, known)))
 	case node.GetAggStar() || node.GetAggDistinct() || node.GetAggFilter() != nil || len(node.GetAggOrder()) > 0:
 		panic(refusef("%s is not an aggregate function", name))
@@ -41,7 +41,7 @@ func (b binder) call(node *pg.FuncCall) *expr.Expr {
 }
 
 func (t *translation) function(name string, args []operand) *expr.Expr {
-	result := functions()[name](t, args)
+	result := t.functions[name](t, args)
 	if result == nil {
 		panic(noSuchFunction(name, args))
 	}

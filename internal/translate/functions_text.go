@@ -135,7 +135,8 @@ func likeEscape(t *translation, args []operand) *expr.Expr {
 	if values == nil {
 		return nil
 	}
-	pattern, escape := constantArg(values[0], "a pattern with ESCAPE").Value(), []rune(constantArg(values[1], "ESCAPE").Value())
+	pattern := constantArg(values[0], "a pattern with ESCAPE").Value()
+	escape := []rune(constantArg(values[1], "ESCAPE").Value())
 	if len(escape) > 1 {
 		panic(refusef("ESCAPE takes one character, or none"))
 	}

@@ -149,7 +149,8 @@ type datePattern struct {
 
 var (
 	datePatterns = map[string]datePattern{
-		"YYYY": {"year", 4}, "IYYY": {"isoyear", 4}, "MM": {"month", 2}, "DD": {"day", 2}, "DDD": {"doy", 3}, "IW": {"week", 2},
+		"YYYY": {"year", 4}, "IYYY": {"isoyear", 4}, "MM": {"month", 2}, "DD": {"day", 2},
+		"DDD": {"doy", 3}, "IW": {"week", 2},
 		"Q": {"quarter", 1}, "HH24": {"hour", 2}, "MI": {"minute", 2}, "SS": {"second", 2},
 	}
 	// A run of S is kept whole, since SSSS is a pattern of its own.

@@ -91,7 +91,8 @@ func (b binder) asGroup(node *pg.Node) (operand, bool) {
 		return groupRef(group), true
 	}
 	value, err := catch(func() operand { return b.ungrouped("GROUP BY").operand(node) })
-	if err != nil || value.value == nil || value.value.Op() == expr.Constant || !expr.Contains(b.grouping.groups, value.value) {
+	if err != nil || value.value == nil || value.value.Op() == expr.Constant ||
+		!expr.Contains(b.grouping.groups, value.value) {
 		return operand{}, false
 	}
 	return groupRef(value.value), true

@@ -61,14 +61,16 @@ func numericHolding(values []*expr.Expr) expr.Type {
 		if typ.Scale != holding.Scale {
 			scaling = looser(scaling, expr.Bounded)
 		}
-		holding = numeric(wholeDigits(holding, typ, func(a, b int) int { return max(a, b) }), max(holding.Scale, typ.Scale), scaling)
+		whole := wholeDigits(holding, typ, func(a, b int) int { return max(a, b) })
+		holding = numeric(whole, max(holding.Scale, typ.Scale), scaling)
 	}
 	return holding
 }
 
 // rounded returns the type of a numeric rounded or cut to some digits after the point.
 func rounded(typ expr.Type, digits int) expr.Type {
-	return numeric(wholeDigits(typ, typ, func(whole, _ int) int { return max(whole, -digits) + 1 }), max(digits, 0), expr.Fixed)
+	whole := wholeDigits(typ, typ, func(whole, _ int) int { return max(whole, -digits) + 1 })
+	return numeric(whole, max(digits, 0), expr.Fixed)
 }
 
 // toNumeric converts an integer, and gives a constant no more digits than it has.

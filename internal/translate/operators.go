@@ -29,9 +29,11 @@ func (b binder) operator(node *pg.A_Expr) *expr.Expr {
 		}
 		return negateIf(strings.HasPrefix(name, "NOT"), between)
 	case pg.A_Expr_Kind_AEXPR_DISTINCT, pg.A_Expr_Kind_AEXPR_NOT_DISTINCT:
-		left, right := once(b.operand(node.GetLexpr()), "IS DISTINCT FROM"), once(b.operand(node.GetRexpr()), "IS DISTINCT FROM")
+		left := once(b.operand(node.GetLexpr()), "IS DISTINCT FROM")
+		right := once(b.operand(node.GetRexpr()), "IS DISTINCT FROM")
 		bothNull := expr.AllOf(expr.Test(expr.IsNull, left.value), expr.Test(expr.IsNull, right.value))
-		return negateIf(kind == pg.A_Expr_Kind_AEXPR_DISTINCT, expr.Test(expr.Coalesce, b.compare(expr.Equal, left, right), bothNull))
+		alike := expr.Test(expr.Coalesce, b.compare(expr.Equal, left, right), bothNull)
+		return negateIf(kind == pg.A_Expr_Kind_AEXPR_DISTINCT, alike)
 	case pg.A_Expr_Kind_AEXPR_NULLIF:
 		return b.nullIf(once(b.operand(node.GetLexpr()), "NULLIF"), b.operand(node.GetRexpr()))
 	case pg.A_Expr_Kind_AEXPR_SIMILAR:
@@ -169,7 +171,8 @@ func (t *translation) compare(op expr.Op, left, right operand) *expr.Expr {
 }
 
 func (t *translation) between(value, low, high operand) *expr.Expr {
-	return expr.AllOf(t.compare(expr.GreaterOrEqual, once(value, "BETWEEN"), low), t.compare(expr.LessOrEqual, value, high))
+	once(value, "BETWEEN")
+	return expr.AllOf(t.compare(expr.GreaterOrEqual, value, low), t.compare(expr.LessOrEqual, value, high))
 }
 
 // in compares a value with each item, and gathers the constants among them into lists.

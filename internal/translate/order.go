@@ -22,12 +22,15 @@ func sortKeys(clause []*pg.Node, selected []column, bind func(*pg.Node) *expr.Ex
 		if by.GetSortbyDir() == pg.SortByDir_SORTBY_USING {
 			panic(unsupported("ORDER BY ... USING"))
 		}
-		key := sortKey{value: selectedValue(by.GetNode(), selected), descending: by.GetSortbyDir() == pg.SortByDir_SORTBY_DESC}
+		key := sortKey{
+			value: selectedValue(by.GetNode(), selected), descending: by.GetSortbyDir() == pg.SortByDir_SORTBY_DESC,
+		}
 		if key.value == nil {
 			key.value = bind(by.GetNode())
 		}
 		nulls := by.GetSortbyNulls()
-		key.nullsFirst = nulls == pg.SortByNulls_SORTBY_NULLS_FIRST || key.descending && nulls != pg.SortByNulls_SORTBY_NULLS_LAST
+		key.nullsFirst = nulls == pg.SortByNulls_SORTBY_NULLS_FIRST ||
+			key.descending && nulls != pg.SortByNulls_SORTBY_NULLS_LAST
 		keys = append(keys, key)
 	}
 	return keys
@@ -72,7 +75,9 @@ func (q query) limit(result relation, order []sortKey, statement *pg.SelectStmt)
 	for _, key := range order {
 		if !expr.Contains(values, key.value) {
 			values = append(values, key.value)
-			keys = append(keys, flow.SortKey{Column: flow.ColumnOf(key.value), Descending: key.descending, NullsFirst: key.nullsFirst})
+			keys = append(keys, flow.SortKey{
+				Column: flow.ColumnOf(key.value), Descending: key.descending, NullsFirst: key.nullsFirst,
+			})
 		}
 	}
 	op := flow.NewLimit(flow.NewFunction(result.op, values...), keys, offset, count)

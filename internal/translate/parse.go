@@ -73,7 +73,9 @@ func checkNesting(text string) {
 func parseExpression(text string) *pg.Node {
 	const prefix = "select "
 	statement := parseSelect(prefix+text, len(prefix))
-	bare := &pg.SelectStmt{TargetList: statement.GetTargetList(), LimitOption: statement.GetLimitOption(), Op: pg.SetOperation_SETOP_NONE}
+	bare := &pg.SelectStmt{
+		TargetList: statement.GetTargetList(), LimitOption: statement.GetLimitOption(), Op: pg.SetOperation_SETOP_NONE,
+	}
 	if len(bare.TargetList) != 1 || bare.TargetList[0].GetResTarget().GetName() != "" || !proto.Equal(statement, bare) {
 		panic(refusef("%q is not one expression", text))
 	}

@@ -110,13 +110,15 @@ func (s *star) complete(reference []string, hasColumn func(path) bool) path {
 		if len(fitting) > pathsToList {
 			choices = append(choices, "...")
 		}
-		panic(refusef("%q is ambiguous: %d join paths lead to it from %s; write one of %s", written, len(fitting), s.fact.Name, strings.Join(choices, ", ")))
+		panic(refusef("%q is ambiguous: %d join paths lead to it from %s; write one of %s",
+			written, len(fitting), s.fact.Name, strings.Join(choices, ", ")))
 	case !exhaustive:
 		panic(refusef("too many paths lead from %s to tell which %q means; write the whole path", s.fact.Name, written))
 	case len(fitting) == 1:
 		return fitting[0]
 	case len(paths) == 0:
-		panic(refusef("%q: no foreign keys lead from %s to %q, and joins run only from many to one", written, s.fact.Name, strings.Join(steps, ".")))
+		panic(refusef("%q: no foreign keys lead from %s to %q, and joins run only from many to one",
+			written, s.fact.Name, strings.Join(steps, ".")))
 	}
 	var known []string
 	for _, route := range paths {

@@ -99,7 +99,9 @@ func (q query) block(statement *pg.SelectStmt) (relation, []sortKey) {
 		value := bind.item(item)
 		result.columns = append(result.columns, column{name: item.name, value: value.concrete(), untyped: value.untyped})
 	}
-	order := sortKeys(statement.GetSortClause(), result.columns, func(node *pg.Node) *expr.Expr { return bind.operand(node).concrete() })
+	order := sortKeys(statement.GetSortClause(), result.columns, func(node *pg.Node) *expr.Expr {
+		return bind.operand(node).concrete()
+	})
 	if bind.grouping != nil {
 		having := expr.Bool(true)
 		if node := statement.GetHavingClause(); node != nil {
@@ -138,7 +140,9 @@ func (q query) union(statement *pg.SelectStmt) relation {
 	checkReads(result.reads)
 	for i := range result.columns {
 		left, right := &parts[0].columns[i], &parts[1].columns[i]
-		unified := q.unify("UNION", []operand{{value: left.value, untyped: left.untyped}, {value: right.value, untyped: right.untyped}})
+		unified := q.unify("UNION", []operand{
+			{value: left.value, untyped: left.untyped}, {value: right.value, untyped: right.untyped},
+		})
 		left.value, right.value = unified[0], unified[1]
 	}
 	branches := make([]flow.Branch, len(parts))

@@ -110,7 +110,9 @@ var (
 		"second": {microseconds: 1e6}, "sec": {microseconds: 1e6},
 	}
 	// intervalFields names the parser's masks for the unit in interval '3' month.
-	intervalFields = map[int]string{1 << 2: "year", 1 << 1: "month", 1 << 3: "day", 1 << 10: "hour", 1 << 11: "minute", 1 << 12: "second"}
+	intervalFields = map[int]string{
+		1 << 2: "year", 1 << 1: "month", 1 << 3: "day", 1 << 10: "hour", 1 << 11: "minute", 1 << 12: "second",
+	}
 )
 
 func intervalOf(value operand, modifiers []int) *interval {

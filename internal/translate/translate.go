@@ -46,6 +46,7 @@ type Destination struct {
 type translation struct {
 	catalog     Catalog
 	destination Destination
+	functions   map[string]function
 	trustedKeys map[string]bool
 	volatiles   int
 }
@@ -83,7 +84,7 @@ func within[Result any](part string, work func() Result) Result {
 }
 
 func (c Catalog) translate(destination Destination, build func(*translation) relation) (*flow.Target, error) {
-	t := &translation{catalog: c, destination: destination, trustedKeys: map[string]bool{}}
+	t := &translation{catalog: c, destination: destination, functions: functions(), trustedKeys: map[string]bool{}}
 	return catch(func() *flow.Target { return t.target(build(t)) })
 }
 
@@ -92,7 +93,8 @@ func (t *translation) target(result relation) *flow.Target {
 		panic(refusef("a table needs from 1 to %d columns, and this has %d", maxColumns, len(result.columns)))
 	}
 	load := flow.Load{
-		Requirement: t.destination.Requirement, Table: t.destination.Table, TrustedKeys: slices.Sorted(maps.Keys(t.trustedKeys)),
+		Requirement: t.destination.Requirement, Table: t.destination.Table,
+		TrustedKeys: slices.Sorted(maps.Keys(t.trustedKeys)),
 	}
 	result = result.materialize(everything)
 	seen := map[string]bool{}
@@ -127,7 +129,8 @@ func (s Source) checkReadable(column string) {
 func suggest(name string, known []string) string {
 	best, bestDistance := "", min(len(name)/3, 2)+2
 	for _, candidate := range slices.Sorted(slices.Values(known)) {
-		if distance := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate)); distance < bestDistance {
+		distance := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate))
+		if distance < bestDistance {
 			best, bestDistance = candidate, distance
 		}
 	}

@@ -47,7 +47,8 @@ func typeOf(node *pg.TypeName) expr.Type {
 	case kind == expr.Numeric && len(sizes) <= 2:
 		precision, scale := sizes[0], append(sizes, 0)[1]
 		if precision < 1 || precision > maxPrecision || scale < 0 || scale > precision {
-			panic(refusef("numeric(%d,%d) needs a precision from 1 to %d, and a scale from 0 to that", precision, scale, maxPrecision))
+			panic(refusef("numeric(%d,%d) needs a precision from 1 to %d, and a scale from 0 to that",
+				precision, scale, maxPrecision))
 		}
 		return expr.Decimal(precision, scale)
 	case (kind == expr.Varchar || kind == expr.Char) && len(sizes) == 1 && sizes[0] > 0:

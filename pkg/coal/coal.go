@@ -70,7 +70,9 @@ func named(name string) func(v1alpha1.InformationRequirement) bool {
 func (d *Design) Requirements() []Requirement {
 	var requirements []Requirement
 	for _, r := range d.planned.Requirements() {
-		requirements = append(requirements, Requirement{Name: r.Name, Accepted: r.Accepted, Message: r.Message, Operations: r.Operations, Reused: r.Reused})
+		requirements = append(requirements, Requirement{
+			Name: r.Name, Accepted: r.Accepted, Message: r.Message, Operations: r.Operations, Reused: r.Reused,
+		})
 	}
 	return requirements
 }

@@ -55,7 +55,8 @@ func (db database) sorted(t *testing.T, query string) *pgconn.Result {
 			exact = append(exact, strconv.Itoa(i+1))
 		}
 	}
-	result := db.PgConn().ExecParams(t.Context(), query+" order by "+strings.Join(append(exact, fractions...), ", "), nil, nil, nil, nil).Read()
+	query += " order by " + strings.Join(append(exact, fractions...), ", ")
+	result := db.PgConn().ExecParams(t.Context(), query, nil, nil, nil, nil).Read()
 	must(t, result.Err)
 	result.FieldDescriptions = described.Fields
 	return result

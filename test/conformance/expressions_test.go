@@ -20,8 +20,10 @@ const awkwardZone = "Europe/Madrid"
 func awkwardDesign(engine v1alpha1.Engine) *v1alpha1.EtlDesign {
 	source := v1alpha1.Source{Name: "awkward", Connection: "origin"}
 	for _, column := range []string{
-		"id integer", "small smallint", "whole integer", "big bigint", "money numeric(10,2)", "free numeric", "float double precision",
-		"single real", "word text", "short varchar(5)", "code char(4)", "flag boolean", "day date", "moment timestamp", "instant timestamptz",
+		"id integer", "small smallint", "whole integer", "big bigint", "money numeric(10,2)",
+		"free numeric", "float double precision",
+		"single real", "word text", "short varchar(5)", "code char(4)", "flag boolean",
+		"day date", "moment timestamp", "instant timestamptz",
 	} {
 		name, typ, _ := strings.Cut(column, " ")
 		source.Columns = append(source.Columns, v1alpha1.Column{Name: name, Type: typ})
@@ -62,11 +64,14 @@ func TestExpressionsOnAwkwardValues(t *testing.T) {
 	for _, column := range awkwardDesign("").Spec.Sources[0].Columns {
 		cases = append(cases, testCase{
 			Name: "keyed-by-" + column.Name,
-			SQL:  fmt.Sprintf("select a.%[1]s, count(b.id) from awkward a left join awkward b on b.%[1]s = a.%[1]s group by 1", column.Name),
+			SQL: fmt.Sprintf(
+				"select a.%[1]s, count(b.id) from awkward a left join awkward b on b.%[1]s = a.%[1]s group by 1", column.Name),
 		})
 	}
-	cases = append(cases, testCase{Name: "measures", SQL: `select sum(small) a, sum(big) b, sum(free) c, sum(float) d, avg(whole) e, avg(big) f,
-		avg(single) g, min(word) h, max(word) i, max(short) j, min(day) k, max(instant) l, min(single) m, count(distinct code) n from awkward`})
+	cases = append(cases, testCase{Name: "measures", SQL: `
+		select sum(small) a, sum(big) b, sum(free) c, sum(float) d, avg(whole) e, avg(big) f,
+		avg(single) g, min(word) h, max(word) i, max(short) j, min(day) k, max(instant) l, min(single) m,
+		count(distinct code) n from awkward`})
 	onEachEngine(t, func(t *testing.T, engine v1alpha1.Engine) {
 		db.check(t, awkwardDesign(engine), cases)
 		db.check(t, db.fromCSV(t, awkwardDesign(engine)), cases[:1])

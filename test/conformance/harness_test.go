@@ -117,7 +117,9 @@ func (db database) exec(t *testing.T, script string) {
 func (db database) fromCSV(t *testing.T, design *v1alpha1.EtlDesign) *v1alpha1.EtlDesign {
 	t.Helper()
 	design, folder := design.DeepCopy(), t.TempDir()
-	design.Spec.Connections = append(design.Spec.Connections, v1alpha1.Connection{Name: "files", Files: &v1alpha1.FilesConnection{Path: folder}})
+	design.Spec.Connections = append(design.Spec.Connections, v1alpha1.Connection{
+		Name: "files", Files: &v1alpha1.FilesConnection{Path: folder},
+	})
 	for i, source := range design.Spec.Sources {
 		var content strings.Builder
 		_, err := db.PgConn().CopyTo(t.Context(), &content, "copy "+source.Name+" to stdout csv header")
@@ -205,7 +207,8 @@ func (db database) fault(t *testing.T, c testCase, plan planner.Requirement, out
 func (db database) unpublished(t *testing.T, c testCase, message string, words []string) string {
 	t.Helper()
 	var exists bool
-	must(t, db.QueryRow(t.Context(), "select to_regclass($1) is not null", pgx.Identifier{"marts", c.table()}.Sanitize()).Scan(&exists))
+	name := pgx.Identifier{"marts", c.table()}.Sanitize()
+	must(t, db.QueryRow(t.Context(), "select to_regclass($1) is not null", name).Scan(&exists))
 	if exists {
 		return "a table was published"
 	}

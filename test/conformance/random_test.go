@@ -28,8 +28,10 @@ var tables = []table{
 		dimensions: []string{"o.status", "o.ship_to", "o.items", "o.items > 3"},
 		numbers:    []string{"o.total", "o.items"},
 		filters: []string{
-			"o.total > 100", "o.total > 500", "o.total <= 500", "o.status = 'paid'", "o.status in ('paid', 'open')", "o.status <> 'void'",
-			"o.status is not null", "o.ship_to = 'ES'", "(o.items = 0 or 100 / o.items > 20)", "(o.items < 2 or o.status = 'open')",
+			"o.total > 100", "o.total > 500", "o.total <= 500", "o.status = 'paid'",
+			"o.status in ('paid', 'open')", "o.status <> 'void'",
+			"o.status is not null", "o.ship_to = 'ES'", "(o.items = 0 or 100 / o.items > 20)",
+			"(o.items < 2 or o.status = 'open')",
 		},
 	},
 	{
@@ -55,13 +57,15 @@ var tables = []table{
 		filters:    []string{"l.quantity > 5", "l.price > o.total"},
 	},
 	{
-		from: "(select customer_id, page from visit union all select customer_id, page from old_visit) v", needs: "customer c",
+		from:       "(select customer_id, page from visit union all select customer_id, page from old_visit) v",
+		needs:      "customer c",
 		on:         "v.customer_id = c.id",
 		dimensions: []string{"v.page"},
 		filters:    []string{"v.page = 'home'"},
 	},
 	{
-		from: "(select customer_id, count(*) as n, 1 as seen from visit group by 1) k", needs: "orders o", on: "k.customer_id = o.customer_id",
+		from:  "(select customer_id, count(*) as n, 1 as seen from visit group by 1) k",
+		needs: "orders o", on: "k.customer_id = o.customer_id",
 		dimensions: []string{"k.seen"},
 		numbers:    []string{"k.n"},
 		filters:    []string{"k.n > 4", "k.customer_id < 300"},
@@ -82,14 +86,16 @@ func randomQuery(random *rand.Rand) string {
 		}
 		joined = append(joined, next.from)
 		on := append([]string{next.on}, some(random, next.filters, random.IntN(2))...)
-		all.from += []string{" join ", " join ", " left join "}[random.IntN(3)] + next.from + " on " + strings.Join(on, " and ")
+		kind := []string{" join ", " join ", " left join "}[random.IntN(3)]
+		all.from += kind + next.from + " on " + strings.Join(on, " and ")
 		all.dimensions, all.numbers = slices.Concat(all.dimensions, next.dimensions), slices.Concat(all.numbers, next.numbers)
 		all.filters = slices.Concat(all.filters, next.filters)
 	}
 	groups := some(random, all.dimensions, 3)
 	selected := append(slices.Clone(groups), "count(*)")
 	for _, number := range some(random, all.numbers, 2) {
-		selected = append(selected, fmt.Sprintf([]string{"sum(%s)", "min(%s)", "count(%s)", "count(distinct %s)", "round(avg(%s), 4)"}[random.IntN(5)], number))
+		measures := []string{"sum(%s)", "min(%s)", "count(%s)", "count(distinct %s)", "round(avg(%s), 4)"}
+		selected = append(selected, fmt.Sprintf(measures[random.IntN(len(measures))], number))
 	}
 	for i := range selected {
 		selected[i] += fmt.Sprintf(" as c%d", i)
@@ -122,7 +128,9 @@ func evolve(t *testing.T, engine v1alpha1.Engine, seed uint64) (*planner.Design,
 				slots[i].SQL = randomQuery(random)
 			}
 		}
-		requirements := slices.DeleteFunc(requirementsOf(design, slots), func(r v1alpha1.InformationRequirement) bool { return r.Spec.SQL == "" })
+		requirements := slices.DeleteFunc(requirementsOf(design, slots), func(r v1alpha1.InformationRequirement) bool {
+			return r.Spec.SQL == ""
+		})
 		cases = slices.DeleteFunc(slices.Clone(slots), func(c testCase) bool { return c.SQL == "" })
 		var err error
 		planned, err = planner.Plan(design, requirements, planned)

@@ -21,7 +21,8 @@ func (db database) scans(t *testing.T) map[string]int {
 			perform pg_sleep(0.05), pg_stat_clear_snapshot();
 		end loop;
 	end $$; select pg_stat_force_next_flush()`)
-	rows, err := db.Query(t.Context(), "select relname, seq_scan + idx_scan from pg_stat_user_tables where schemaname = 'public'")
+	rows, err := db.Query(t.Context(),
+		"select relname, seq_scan + idx_scan from pg_stat_user_tables where schemaname = 'public'")
 	must(t, err)
 	counts := map[string]int{}
 	for rows.Next() {

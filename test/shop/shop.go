@@ -26,7 +26,8 @@ var (
 // the Secret "db".
 func Design(engine v1alpha1.Engine) *v1alpha1.EtlDesign {
 	connection := func(name, schema string) v1alpha1.Connection {
-		return v1alpha1.Connection{Name: name, Postgres: &v1alpha1.PostgresConnection{SecretRef: v1alpha1.SecretKeyReference{Name: "db"}, Schema: schema}}
+		postgres := &v1alpha1.PostgresConnection{SecretRef: v1alpha1.SecretKeyReference{Name: "db"}, Schema: schema}
+		return v1alpha1.Connection{Name: name, Postgres: postgres}
 	}
 	design := &v1alpha1.EtlDesign{
 		ObjectMeta: metav1.ObjectMeta{Name: "shop"},
