@@ -11,6 +11,7 @@ func numberFunctions() map[string]function {
 	ceil := firstOf(toWhole(expr.Ceil), ofDoubles(expr.Ceil, 1))
 	return map[string]function{
 		"abs":   abs,
+		"sign":  sign,
 		"round": firstOf(toDigits(expr.Round), ofDoubles(expr.Round, 1)),
 		"trunc": firstOf(toDigits(expr.Trunc), ofDoubles(expr.Trunc, 1)),
 		"floor": firstOf(toWhole(expr.Floor), ofDoubles(expr.Floor, 1)),
@@ -49,6 +50,25 @@ func abs(t *translation, args []operand) *expr.Expr {
 		return nil
 	}
 	return t.signed(expr.Abs, args[0].value)
+}
+
+// sign gives a numeric for a numeric, and a double for any other number.
+func sign(t *translation, args []operand) *expr.Expr {
+	if len(args) != 1 || !args[0].typ().IsNumber() {
+		return nil
+	}
+	value, typ := once(args[0], "sign").value, numeric(1, 0, expr.Fixed)
+	if !isNumeric(args[0]) {
+		typ = expr.Of(expr.Double)
+		value = t.convert(value, typ)
+	}
+	negative := func(e *expr.Expr) *expr.Expr { return t.compare(expr.Less, typed(e), typed(expr.Int(0))) }
+	result := func(sign int64) *expr.Expr { return expr.Call(expr.Cast, typ, expr.Int(sign)) }
+	return expr.Call(expr.Case, typ,
+		expr.Test(expr.IsNull, value), expr.Null(typ),
+		negative(value), result(-1),
+		negative(t.signed(expr.Negate, value)), result(1), // Not value > 0, which is true of NaN.
+		result(0))
 }
 
 func mod(t *translation, args []operand) *expr.Expr {

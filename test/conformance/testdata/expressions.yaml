@@ -28,6 +28,9 @@ values:
   - -single
   - abs(small) + abs(money) + abs(float)
   - abs(single)
+  - sign(money)
+  - sign(whole) + sign(float)
+  - sign(('NaN' || left(word, 0))::float8)
   - mod(whole, -4)
   - whole - '1'
   - 1 + 2 * 3 - 0.50
