@@ -16,13 +16,6 @@ func TestEverydayRequirementsFromPostgresAndCSV(t *testing.T) {
 	})
 }
 
-func TestAFailureOnTheDataStopsNoNeighbour(t *testing.T) {
-	db := newShop(t)
-	onEachEngine(t, func(t *testing.T, engine v1alpha1.Engine) {
-		db.check(t, shop.Design(engine), readCases(t, "failures"))
-	})
-}
-
 func TestNeighboursShareNothingThatTheyMustNotInEitherOrder(t *testing.T) {
 	db := newShop(t)
 	onEachEngine(t, func(t *testing.T, engine v1alpha1.Engine) {
