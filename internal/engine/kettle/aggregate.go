@@ -41,7 +41,8 @@ func (b *builder) aggregate(action *physical.Aggregate) stream {
 // aggregated returns the columns that an aggregate reads. A count of all rows takes whatever there is.
 func (b *builder) aggregated(action *physical.Aggregate) []column {
 	in := b.output(b.step.Inputs[0])
-	read := mapped(append(mapped(action.Measures, func(m physical.Measure) string { return m.Arg }), action.Groups...), fieldName)
+	arguments := mapped(action.Measures, func(m physical.Measure) string { return m.Arg })
+	read := mapped(slices.Concat(action.Groups, arguments), fieldName)
 	columns := slices.DeleteFunc(slices.Clone(in.columns), func(c column) bool { return !slices.Contains(read, c.name) })
 	if len(columns) == 0 {
 		return in.columns
@@ -114,7 +115,8 @@ func (b *builder) sortForGroups(rows stream, g *grouping) stream {
 			order := append(slices.Clone(g.keys), s.subject)
 			rows, counters[s.subject] = b.count("repeats", b.sort("sort", rows, ascending(order...)), order)
 		}
-		java := fmt.Sprintf("%s.longValue() == 1L ? %s : (%s) null", counters[s.subject].name, s.subject.name, represent(s.subject.typ).javaType)
+		java := fmt.Sprintf("%s.longValue() == 1L ? %s : (%s) null",
+			counters[s.subject].name, s.subject.name, represent(s.subject.typ).javaType)
 		g.summaries[i].subject = firsts.column("distinct", s.subject.typ, java)
 	}
 	if len(counters) == 0 && len(g.keys) > 0 {

@@ -40,7 +40,10 @@ func build(work engine.Work, stage *stage) (element, error) {
 		if step.Readers > 1 {
 			b.exact(step) // Each reader gets its own copy of every column.
 		}
+	}
+	for _, step := range stage.steps {
 		if stage.kept[step] {
+			b.step = step
 			b.keep(step)
 		}
 	}
@@ -135,16 +138,23 @@ func (b *builder) narrow(in stream, wanted []column) stream {
 }
 
 func (b *builder) rename(action *physical.Select) stream {
+	in := b.output(b.step.Inputs[0])
 	if len(action.From) == 0 {
-		return b.selectValues("select", b.narrow(b.output(b.step.Inputs[0]), nil), []string{placeholder.name}, orPlaceholder(nil))
+		in = b.narrow(in, nil)
+		return b.selectValues("select", in, names(in.columns), in.columns)
 	}
-	return b.selectValues("select", b.output(b.step.Inputs[0]), mapped(action.From, fieldName), columnsOf(b.step.Fields))
+	return b.selectValues("select", in, mapped(action.From, fieldName), columnsOf(b.step.Fields))
 }
 
 func (b *builder) compute(action *physical.Compute) (stream, error) {
 	in := b.output(b.step.Inputs[0])
-	if slices.ContainsFunc(action.Assignments, func(a physical.Assignment) bool { return in.has(fieldName(a.Field.Name)) }) {
+	nameIsTaken := func(a physical.Assignment) bool { return in.has(fieldName(a.Field.Name)) }
+	if slices.ContainsFunc(action.Assignments, nameIsTaken) {
 		in = b.exact(b.step.Inputs[0])
+	}
+	if len(action.Assignments) == 0 {
+		// A union of two steps that share one of Kettle's would get their rows only once.
+		return b.add("compute", behaviour{kind: "Dummy"}, in.columns, in), nil
 	}
 	var formulas []formula
 	for _, assignment := range action.Assignments {

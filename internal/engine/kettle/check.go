@@ -57,7 +57,8 @@ func misfit(c flow.TableColumn) string {
 		highest := strconv.FormatUint(1<<(typ.Bits()-1)-1, 10)
 		return fmt.Sprintf("%s <> trunc(%[1]s::numeric) OR %[1]s NOT BETWEEN -%[2]s - 1 AND %[2]s", name, highest)
 	case typ.Declared:
-		return fmt.Sprintf("%s <> round(%[1]s::numeric, %d) OR abs(%[1]s::numeric) >= 1e%[3]d", name, typ.Scale, typ.Precision-typ.Scale)
+		return fmt.Sprintf("%s <> round(%[1]s::numeric, %d) OR abs(%[1]s::numeric) >= 1e%[3]d",
+			name, typ.Scale, typ.Precision-typ.Scale)
 	case typ.Kind == expr.Real:
 		return fmt.Sprintf("%s::float8 <> %[1]s::real", name)
 	case typ.Length > 0:

@@ -30,12 +30,13 @@ func (b *builder) readCSV(action *physical.Read, connection engine.Connection) (
 		return stream{}, fmt.Errorf("source %q: %w", action.Table.Name, err)
 	}
 	name := func(c flow.TableColumn) string { return javaString(c.Name) }
+	notNull := func(c flow.TableColumn) string { return strconv.FormatBool(c.NotNull) }
 	class.constant("String FOLDER", javaString(Variable(connection.Name, Folder))).
 		constant("String GLOB", javaString(action.Table.Location)).
 		constant("String[] PATH", array("String", mapped(parts, javaString))).
 		constant("String[] DECLARED", array("String", mapped(action.Table.Columns, name))).
 		constant("String[] WANTED", array("String", mapped(action.Columns, name))).
-		constant("boolean[] NOT_NULL", array("boolean", mapped(action.Columns, func(c flow.TableColumn) string { return strconv.FormatBool(c.NotNull) }))).
+		constant("boolean[] NOT_NULL", array("boolean", mapped(action.Columns, notNull))).
 		method("Object convert(int column, String s)", b.conversions(action.Columns)...)
 	columns := orPlaceholder(columnsOf(b.step.Fields))
 	rows := b.add("read "+label(action.Table.Name), class.step(columns), columns)
@@ -72,7 +73,8 @@ func (b *builder) checkKey(rows stream, action *physical.Read) {
 	rows, counter := b.count("repeats", b.sort("sort keys", rows, ascending(keys...)), keys)
 	shown := strings.Join(mapped(key, func(c column) string { return printed(c.name, c.typ) }), ` + ", " + `)
 	message := fmt.Sprintf("the primary key of %s is repeated: (%s)=(", action.Table.Name, strings.Join(action.Key, ", "))
-	b.filter("check key", rows, fmt.Sprintf(`%s.longValue() == 1L || refuse(%s + %s + ")")`, counter.name, javaString(message), shown))
+	refusal := call("refuse", javaString(message)+" + "+shown+` + ")"`)
+	b.filter("check key", rows, counter.name+".longValue() == 1L || "+refusal)
 }
 
 func (b *builder) writeCSV(action *physical.Load, rows stream) (stream, error) {
@@ -81,8 +83,9 @@ func (b *builder) writeCSV(action *physical.Load, rows stream) (stream, error) {
 		return stream{}, err
 	}
 	values := mapped(action.Columns, func(c physical.Column) string { return printed(fieldName(c.Field), c.Type) })
+	header := mapped(action.Columns, func(c physical.Column) string { return javaString(c.Name) })
 	class.constant("String FILE", javaString(StagingVariable(b.step))).
-		constant("String[] NAMES", array("String", mapped(action.Columns, func(c physical.Column) string { return javaString(c.Name) }))).
+		constant("String[] NAMES", array("String", header)).
 		method("String[] texts(Object[] ROW)", returnFromRow(array("String", values), rows.columns)...)
 	return b.add(loadRole(action), class.step(nil), nil, rows), nil
 }
@@ -106,7 +109,8 @@ func printed(java string, typ expr.Type) string {
 func csvClass(name string, connection engine.Connection) (*class, error) {
 	delimiter := utf16.Encode([]rune(cmp.Or(connection.Files.Delimiter, ",")))
 	if len(delimiter) != 1 || strings.ContainsAny(connection.Files.Delimiter, "\"\r\n") {
-		return nil, fmt.Errorf("connection %q: the Kettle engine cannot use the delimiter %q", connection.Name, connection.Files.Delimiter)
+		return nil, fmt.Errorf("connection %q: the Kettle engine cannot use the delimiter %q",
+			connection.Name, connection.Files.Delimiter)
 	}
 	charset, known := charsetName(cmp.Or(connection.Files.Encoding, "UTF-8"))
 	if !known {
@@ -123,7 +127,8 @@ var postgresCharset = regexp.MustCompile(`^win-?(\d+)$`)
 
 // charsetName returns IANA's name for an encoding, which is one that Java knows.
 func charsetName(spelling string) (name string, known bool) {
-	spelling = postgresCharset.ReplaceAllString(strings.Replace(strings.ToLower(spelling), "latin-", "latin", 1), "windows-$1")
+	spelling = strings.Replace(strings.ToLower(spelling), "latin-", "latin", 1)
+	spelling = postgresCharset.ReplaceAllString(spelling, "windows-$1")
 	found, err := ianaindex.IANA.Encoding(spelling)
 	if err != nil || found == nil {
 		if found, err = htmlindex.Get(spelling); err != nil {

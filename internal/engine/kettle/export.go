@@ -42,7 +42,9 @@ func publish(work engine.Work) string {
 	targets := mapped(LoadSteps(work.Plan.Steps), func(step *physical.Step) string {
 		load := loadOf(step)
 		columns := mapped(load.Columns, func(c physical.Column) string { return Identifier(c.Name) })
-		definition := mapped(load.Columns, func(c physical.Column) string { return Identifier(c.Name) + " " + c.Type.String() })
+		definition := mapped(load.Columns, func(c physical.Column) string {
+			return Identifier(c.Name) + " " + c.Type.String()
+		})
 		return fmt.Sprintf("(%s, %s, %s, %s || '%s')",
 			sqlString(quoted(work.Warehouse.Postgres.Schema)+"."+quoted(load.Table)),
 			sqlString(strings.Join(columns, ", ")), sqlString(strings.Join(definition, ", ")),

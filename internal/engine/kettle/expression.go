@@ -20,7 +20,8 @@ const scratch = "_seen"
 var functions = map[expr.Op]string{
 	expr.Not: "not", expr.Equal: "equal", expr.NotEqual: "notEqual", expr.Less: "less", expr.LessOrEqual: "lessOrEqual",
 	expr.Greater: "greater", expr.GreaterOrEqual: "greaterOrEqual", expr.Like: "like",
-	expr.Lower: "lowerText", expr.Upper: "upperText", expr.Length: "lengthOf", expr.Left: "leftText", expr.Right: "rightText",
+	expr.Lower: "lowerText", expr.Upper: "upperText", expr.Length: "lengthOf",
+	expr.Left: "leftText", expr.Right: "rightText",
 	expr.TrimLeft: "trimLeft", expr.TrimRight: "trimRight", expr.PadLeft: "padLeft", expr.PadRight: "padRight",
 	expr.Replace: "replaceText", expr.Position: "positionOf", expr.SplitPart: "splitPart", expr.StartsWith: "hasPrefix",
 	expr.MD5: "md5Of", expr.AddDays: "addDays", expr.DaysBetween: "daysBetween", expr.AddInterval: "addInterval",
@@ -30,7 +31,8 @@ var functions = map[expr.Op]string{
 // arithmetic has the Ops with a function for each family of numbers, such as addInteger.
 var arithmetic = map[expr.Op]string{
 	expr.Add: "add", expr.Subtract: "subtract", expr.Multiply: "multiply", expr.Divide: "divide", expr.Modulo: "modulo",
-	expr.Negate: "negate", expr.Abs: "abs", expr.Round: "round", expr.Trunc: "trunc", expr.Floor: "floor", expr.Ceil: "ceil",
+	expr.Negate: "negate", expr.Abs: "abs",
+	expr.Round: "round", expr.Trunc: "trunc", expr.Floor: "floor", expr.Ceil: "ceil",
 	expr.Sqrt: "sqrt", expr.Ln: "ln", expr.Exp: "exp", expr.Power: "power",
 }
 
@@ -49,7 +51,8 @@ func javaCondition(predicate *expr.Expr) (string, error) {
 
 func checkSize(e *expr.Expr) error {
 	if e.Size() > maxExpressionSize {
-		return fmt.Errorf("an expression has %d parts, and the Kettle engine can compile %d; put long lists in a table", e.Size(), maxExpressionSize)
+		return fmt.Errorf("an expression has %d parts, and the Kettle engine can compile %d; put long lists in a table",
+			e.Size(), maxExpressionSize)
 	}
 	return nil
 }

@@ -46,12 +46,13 @@ func entry(kind string, settings ...element) behaviour {
 }
 
 func runs(file string) behaviour {
-	return entry("TRANS", text("specification_method", "filename"), text("filename", "${Internal.Entry.Current.Directory}/"+file),
-		flag("wait_until_finished", true))
+	return entry("TRANS", text("specification_method", "filename"), flag("wait_until_finished", true),
+		text("filename", "${Internal.Entry.Current.Directory}/"+file))
 }
 
 func executes(connection, sql string) behaviour {
-	return entry("SQL", text("connection", connection), text("sql", sql), text("useVariableSubstitution", "T"), text("sendOneStatement", "T"))
+	return entry("SQL", text("connection", connection), text("sql", sql),
+		text("useVariableSubstitution", "T"), text("sendOneStatement", "T"))
 }
 
 func (j *jobWriter) checkSource(work engine.Work, step *physical.Step, read *physical.Read) {
@@ -70,7 +71,8 @@ func (j *jobWriter) withoutCoal(work engine.Work, name string, sql func(engine.W
 		return
 	}
 	question := "coal will " + name + "?"
-	j.then(question, "", entry("SIMPLE_EVAL", text("valuetype", "variable"), text("variablename", reference(StagedVariable)),
+	j.then(question, "", entry("SIMPLE_EVAL",
+		text("valuetype", "variable"), text("variablename", reference(StagedVariable)),
 		text("fieldtype", "string"), text("successcondition", "equal"), text("comparevalue", "Y")))
 	j.connections = addConnection(j.connections, writeConnection(work.Warehouse))
 	j.put(name, "", executes(writeConnectionName(work.Warehouse), sql(work)), 1)
@@ -87,8 +89,8 @@ func (j *jobWriter) then(name, description string, does behaviour) {
 }
 
 func (j *jobWriter) put(name, description string, does behaviour, lane int) {
-	j.entries = append(j.entries, tag("entry", text("name", name), text("description", description), text("type", does.kind)).
-		with(does.settings...).with(number("nr", 0)).with(place{j.column, lane}.elements()...))
+	head := tag("entry", text("name", name), text("description", description), text("type", does.kind), number("nr", 0))
+	j.entries = append(j.entries, head.with(does.settings...).with(place{j.column, lane}.elements()...))
 	j.column++
 }
 

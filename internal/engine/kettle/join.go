@@ -13,14 +13,20 @@ type side struct {
 	keys []column
 }
 
+// maxRun bounds the rows that are expected to share a key in a Merge Join, which holds them all in the heap.
+const maxRun = 100_000
+
 func (b *builder) join(action *physical.Join) (stream, error) {
-	first := b.sortSide("sort first", b.exact(b.step.Inputs[0]), mapped(action.Keys, func(pair physical.KeyPair) string { return pair.First }))
+	firstKeys := mapped(action.Keys, func(pair physical.KeyPair) string { return pair.First })
+	secondKeys := mapped(action.Keys, func(pair physical.KeyPair) string { return pair.Second })
+	first := b.sortSide("sort first", b.exact(b.step.Inputs[0]), firstKeys)
 	second := side{stream: b.withoutNullKeys(action.Keys)}
-	if len(action.Keys) > 0 {
-		second = b.sortSide("sort second", second.stream, mapped(action.Keys, func(pair physical.KeyPair) string { return pair.Second }))
+	if len(action.Keys) == 0 {
+		return b.spillingJoin(action, first, second)
 	}
-	if len(action.Keys) == 0 || (action.Left && action.Residual != nil) {
-		return b.conditionalJoin(action, first, second)
+	second = b.sortSide("sort second", second.stream, secondKeys)
+	if (action.Left && action.Residual != nil) || b.expectedRun() > maxRun {
+		return b.spillingJoin(action, first, second)
 	}
 	joined := b.mergeJoin(action.Left, first, second)
 	if action.Residual == nil {
@@ -29,7 +35,14 @@ func (b *builder) join(action *physical.Join) (stream, error) {
 	return b.filterBy("condition", joined, action.Residual)
 }
 
-// sortSide sorts an input by some fields. With none it only holds the rows back, while the join reads its other input.
+// expectedRun estimates the rows of the larger input for each row of the smaller.
+func (b *builder) expectedRun() float64 {
+	first, second := b.step.Inputs[0].Rows, b.step.Inputs[1].Rows
+	return max(first, second) / max(min(first, second), 1)
+}
+
+// sortSide sorts an input by some fields. With none it only holds the rows back, while the join
+// reads its other input.
 func (b *builder) sortSide(role string, in stream, fields []string) side {
 	in, keys := b.equalityKeys(in, mapped(fields, in.field))
 	return side{b.sort(role, in, ascending(keys...)), keys}
@@ -65,8 +78,9 @@ func (b *builder) mergeJoin(left bool, first, second side) stream {
 	return b.add(role, does, first.plus(second.columns...), first.stream, second.stream)
 }
 
-// conditionalJoin does what Merge Join cannot: it has no keys, or keeps rows on which a condition never holds.
-func (b *builder) conditionalJoin(action *physical.Join, first, second side) (stream, error) {
+// spillingJoin does what Merge Join cannot: it needs no keys, keeps the rows on which a condition never holds, and
+// has bounded memory.
+func (b *builder) spillingJoin(action *physical.Join, first, second side) (stream, error) {
 	joined := stream{columns: first.plus(second.columns...)}
 	condition := "true"
 	if action.Residual != nil {
@@ -87,7 +101,8 @@ func (b *builder) conditionalJoin(action *physical.Join, first, second side) (st
 }
 
 func (s side) declare(class *class, name string) {
+	positions := mapped(s.keys, func(key column) string { return strconv.Itoa(s.index(key.name)) })
 	class.constant("String "+name, javaString(s.from.name)).
 		constant("int "+name+"_SIZE", strconv.Itoa(len(s.columns))).
-		constant("int[] "+name+"_KEYS", array("int", mapped(s.keys, func(key column) string { return strconv.Itoa(s.index(key.name)) })))
+		constant("int[] "+name+"_KEYS", array("int", positions))
 }

@@ -50,10 +50,11 @@ func checkConnections(work engine.Work) error {
 	}
 	for _, connection := range Connections(work) {
 		if !variableSafe.MatchString(connection.Name) {
-			return fmt.Errorf("connection %q: for Kettle a name may have only letters, digits, '-', '_' and '.'", connection.Name)
+			return fmt.Errorf("connection %q: for Kettle a name may have only letters, digits, '-', '_' and '.'",
+				connection.Name)
 		}
 		if connection.Files != nil && connection.Files.Format != engine.CSV {
-			return fmt.Errorf("connection %q has %s files, which the Kettle engine cannot read or write; use CSV, or the DuckDB engine",
+			return fmt.Errorf("connection %q: the Kettle engine cannot use %s files; use CSV, or the DuckDB engine",
 				connection.Name, connection.Files.Format)
 		}
 	}

@@ -5,7 +5,7 @@ import "slices"
 // The grid of Spoon's canvas, in pixels. A column has room for a step's name.
 const (
 	margin      = 64
-	columnWidth = 144
+	columnWidth = 160
 	laneHeight  = 96
 )
 
@@ -13,7 +13,8 @@ const (
 type place struct{ column, lane int }
 
 func (p place) elements() []element {
-	return []element{number("xloc", margin+p.column*columnWidth), number("yloc", margin+p.lane*laneHeight), flag("draw", true)}
+	x, y := margin+p.column*columnWidth, margin+p.lane*laneHeight
+	return []element{number("xloc", x), number("yloc", y), flag("draw", true)}
 }
 
 // layOut puts each step to the right of its inputs, and each chain of steps on a straight line of its own.
@@ -24,7 +25,7 @@ func layOut(nodes []*node) map[*node]place {
 	lane := 0
 	for _, chain := range chains(nodes) {
 		if head := chain[0]; len(head.inputs) > 0 {
-			lane = places[head.inputs[0]].lane
+			lane = places[head.inputs[0]].lane + 1
 		}
 		// A free cell at each end keeps two chains in one lane from reading as one.
 		from, to := columns[chain[0]]-1, columns[chain[len(chain)-1]]+1

@@ -99,7 +99,8 @@ func returning(java string) []string {
 func returnFromRow(java string, columns []column) []string {
 	var statements []string
 	for _, c := range columnsIn(java, columns) {
-		statements = append(statements, fmt.Sprintf("%s = (%s) ROW[%d];", declaration(c), represent(c.typ).javaType, slices.Index(columns, c)))
+		cell := fmt.Sprintf("(%s) ROW[%d]", represent(c.typ).javaType, slices.Index(columns, c))
+		statements = append(statements, declaration(c)+" = "+cell+";")
 	}
 	return append(statements, returning(java)...)
 }
@@ -144,10 +145,12 @@ func (c *class) method(head string, statements ...string) *class {
 
 // step returns the step, whose rows have only the given columns.
 func (c *class) step(columns []column) behaviour {
-	members := slices.Concat([]string{strings.Join(c.constants, "\n")}, c.methods, []string{javaFile("java/steps/" + c.name + ".java")})
+	body := javaFile("java/steps/" + c.name + ".java")
+	members := slices.Concat([]string{strings.Join(c.constants, "\n")}, c.methods, []string{body})
 	source := strings.Join(members, "\n\n")
 	source = imports + "\n" + strings.Join(append([]string{source}, functionsFor(source)...), "\n\n") + "\n"
-	definition := tag("definition", text("class_type", "TRANSFORM_CLASS"), text("class_name", "Processor"), text("class_source", source))
+	definition := tag("definition",
+		text("class_type", "TRANSFORM_CLASS"), text("class_name", "Processor"), text("class_source", source))
 	fields := mapped(columns, func(c column) element {
 		return tag("field", text("field_name", c.name), text("field_type", represent(c.typ).kettleType),
 			number("field_length", -1), number("field_precision", -1))

@@ -30,5 +30,6 @@ func (b *builder) limit(action *physical.Limit) stream {
 		rows = b.sort("sort", rows, order)
 	}
 	rows, position := b.count("number", rows, []column{constant})
-	return b.filter("limit", rows, fmt.Sprintf("%s.longValue() > %dL && %[1]s.longValue() - %[2]dL <= %dL", position.name, action.Offset, action.Count))
+	return b.filter("limit", rows, fmt.Sprintf("%s.longValue() > %dL && %[1]s.longValue() - %[2]dL <= %dL",
+		position.name, action.Offset, action.Count))
 }

@@ -3,7 +3,6 @@ package kettle
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf16"
@@ -49,8 +48,7 @@ const maxLiteralRunes = 10_000
 // javaString returns a string literal in ASCII, with nothing that Kettle would expand as a variable.
 func javaString(value string) string {
 	if runes := []rune(value); len(runes) > maxLiteralRunes {
-		parts := mapped(slices.Collect(slices.Chunk(runes, maxLiteralRunes)), func(part []rune) string { return javaString(string(part)) })
-		return fold(parts, "%s.concat(%s)")
+		return javaString(string(runes[:maxLiteralRunes])) + "." + call("concat", javaString(string(runes[maxLiteralRunes:])))
 	}
 	return `"` + escape(value, `"\$%`, javaEscape) + `"`
 }
@@ -60,5 +58,6 @@ func javaEscape(r rune) string {
 	if r <= unicode.MaxASCII {
 		return fmt.Sprintf(`\%03o`, r)
 	}
-	return strings.Join(mapped(utf16.Encode([]rune{r}), func(unit uint16) string { return fmt.Sprintf(`\u%04x`, unit) }), "")
+	units := mapped(utf16.Encode([]rune{r}), func(unit uint16) string { return fmt.Sprintf(`\u%04x`, unit) })
+	return strings.Join(units, "")
 }

@@ -31,7 +31,8 @@ func (b *builder) load(action *physical.Load) (stream, error) {
 	}
 	b.transformation.connect(writeConnection(b.work.Warehouse))
 	does := behaviour{kind: "TableOutput", settings: []element{
-		text("connection", writeConnectionName(b.work.Warehouse)), text("schema", Identifier(b.work.Warehouse.Postgres.Schema)),
+		text("connection", writeConnectionName(b.work.Warehouse)),
+		text("schema", Identifier(b.work.Warehouse.Postgres.Schema)),
 		text("table", reference(StagingVariable(b.step))), number("commit", commitRows), flag("truncate", false),
 		flag("ignore_errors", false), flag("use_batch", true), flag("specify_fields", true), tag("fields", fields...),
 	}}

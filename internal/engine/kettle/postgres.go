@@ -27,8 +27,8 @@ func writeConnection(connection engine.Connection) element {
 func database(name string, connection engine.Connection, options string, attributes ...element) element {
 	setting := func(setting Setting) string { return reference(Variable(connection.Name, setting)) }
 	return tag("connection", text("name", name), text("server", setting(Host)), text("type", "POSTGRESQL"),
-		text("access", "Native"), text("database", setting(Database)+"?"+options+setting(Options)), text("port", setting(Port)),
-		text("username", setting(User)), text("password", setting(Password)),
+		text("access", "Native"), text("database", setting(Database)+"?"+options+setting(Options)),
+		text("port", setting(Port)), text("username", setting(User)), text("password", setting(Password)),
 		tag("attributes", attribute("PORT_NUMBER", setting(Port)), attribute("SUPPORTS_BOOLEAN_DATA_TYPE", "Y"),
 			attribute("SUPPORTS_TIMESTAMP_DATA_TYPE", "Y")).with(attributes...))
 }
@@ -39,7 +39,8 @@ func attribute(code, value string) element {
 
 // addConnection appends a connection, unless one of its name is there.
 func addConnection(connections []element, added element) []element {
-	if slices.ContainsFunc(connections, func(other element) bool { return other.children[0].text == added.children[0].text }) {
+	sameName := func(other element) bool { return other.children[0].text == added.children[0].text }
+	if slices.ContainsFunc(connections, sameName) {
 		return connections
 	}
 	return append(connections, added)

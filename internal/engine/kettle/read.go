@@ -23,7 +23,8 @@ func (b *builder) read(action *physical.Read) (stream, error) {
 	for i, c := range columns {
 		values[i] += " AS " + Identifier(c.name)
 	}
-	query := "SELECT " + strings.Join(values, ",\n       ") + "\nFROM " + qualified(connection, Identifier(action.Table.Location))
+	table := qualified(connection, Identifier(action.Table.Location))
+	query := "SELECT " + strings.Join(values, ",\n       ") + "\nFROM " + table
 	does := behaviour{kind: "TableInput", settings: []element{
 		text("connection", readConnectionName(connection)), text("sql", query), number("limit", 0),
 		flag("variables_active", false), flag("lazy_conversion_active", false),
@@ -53,7 +54,8 @@ func sourceValue(c flow.TableColumn) string {
 	case c.Type.IsTemporal():
 		// In two parts, since before PostgreSQL 14 the epoch is a double.
 		time := name + "::" + string(c.Type.Kind)
-		return fmt.Sprintf("extract(epoch FROM date_trunc('second', %s))::bigint * 1000000 + extract(microseconds FROM %[1]s)::bigint %% 1000000", time)
+		return fmt.Sprintf("extract(epoch FROM date_trunc('second', %s))::bigint * 1000000"+
+			" + extract(microseconds FROM %[1]s)::bigint %% 1000000", time)
 	default:
 		return name + "::boolean"
 	}

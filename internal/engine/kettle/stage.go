@@ -89,5 +89,7 @@ func (b *builder) recall(step *physical.Step) stream {
 }
 
 func spoolClass(name string, step *physical.Step) *class {
-	return newClass(name).constant("String WORK", javaString(workVariable)).constant("String FILE", javaString(step.Name+".rows"))
+	return newClass(name).
+		constant("String WORK", javaString(workVariable)).
+		constant("String FILE", javaString(step.Name+".rows"))
 }

@@ -73,7 +73,8 @@ func (b *builder) sort(role string, in stream, keys []sortKey) stream {
 func (b *builder) count(role string, in stream, within []column) (stream, column) {
 	counter := b.temporary("number", expr.Of(expr.BigInt))
 	does := behaviour{kind: "FieldsChangeSequence", settings: []element{
-		number("start", 1), number("increment", 1), text("resultfieldName", counter.name), tag("fields", namedFields(within)...),
+		number("start", 1), number("increment", 1), text("resultfieldName", counter.name),
+		tag("fields", namedFields(within)...),
 	}}
 	return b.add(role, does, in.plus(counter), in), counter
 }

@@ -11,7 +11,7 @@ import (
 	"coal.dev/coal/api/v1alpha1"
 )
 
-var valueTables = []string{"truth", "int8s", "cents", "decimals", "reals", "doubles", "texts", "chars", "dates", "stamps", "instants"}
+var valueTables = strings.Fields("truth int8s cents decimals reals doubles texts chars dates stamps instants")
 
 func TestCSVIsReadAndWrittenAsCopyDoes(t *testing.T) {
 	b := onKettle(t)
@@ -49,7 +49,8 @@ func TestCSVFilesOfManyShapes(t *testing.T) {
 	b.reports["all"] = "select id, name, at from t"
 	b.reports["counted"] = "select count(*) as n from t"
 	b.load(b.staged())
-	b.expectTable("all", `values (1, '€', timestamptz '2024-07-01 10:00Z'), (2, '', '2024-07-01 15:30Z'), (3, 'é', null), (4, null, null), (5, 'z', null)`)
+	b.expectTable("all", `values (1, '€', timestamptz '2024-07-01 10:00Z'), (2, '', '2024-07-01 15:30Z'),
+		(3, 'é', null), (4, null, null), (5, 'z', null)`)
 	b.expectTable("counted", "select 5")
 }
 

@@ -31,7 +31,7 @@ func (e executor) Execute(ctx context.Context, a attempt.Attempt) (attempt.Resul
 	if err := writeScratch(a, settings); err != nil {
 		return attempt.Result{}, fmt.Errorf("preparing Kettle's folder: %w", err)
 	}
-	log := newJobLog(a.Log, settings.secrets)
+	log := newJobLog(a, settings.secrets)
 	exit := runKitchen(ctx, kitchen, a.Scratch, log)
 	if ctx.Err() != nil {
 		return attempt.Result{}, context.Cause(ctx)

@@ -18,7 +18,8 @@ func (b *bench) runExport() (output string, err error) {
 	files := b.plan().Files
 	for _, connection := range []string{"origin", "dw"} {
 		files[".kettle/kettle.properties"] = fmt.Appendf(files[".kettle/kettle.properties"],
-			"coal.%s.host=%s\ncoal.%[1]s.port=%[3]d\ncoal.%[1]s.database=%[4]s\ncoal.%[1]s.user=%[5]s\ncoal.%[1]s.folder=%[6]s\n",
+			"coal.%s.host=%s\ncoal.%[1]s.port=%[3]d\n"+
+				"coal.%[1]s.database=%[4]s\ncoal.%[1]s.user=%[5]s\ncoal.%[1]s.folder=%[6]s\n",
 			connection, config.Host, config.Port, config.Database, config.User, b.endpoint.Folder)
 	}
 	b.Expect(os.Mkdir(filepath.Join(home, ".kettle"), 0o700)).To(Succeed())
@@ -28,14 +29,16 @@ func (b *bench) runExport() (output string, err error) {
 	kitchen := exec.CommandContext(b.t.Context(), filepath.Join(os.Getenv("PDI_HOME"), "kitchen.sh"), "-file=main.kjb")
 	kitchen.Dir = home
 	kitchen.Env = append(os.Environ(), "KETTLE_HOME="+home,
-		"OPT=-Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR -Dfile.encoding=ISO-8859-9 -DPENTAHO_METASTORE_FOLDER="+home)
+		"OPT=-Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR "+
+			"-Dfile.encoding=ISO-8859-9 -DPENTAHO_METASTORE_FOLDER="+home)
 	printed, err := kitchen.CombinedOutput()
 	return string(printed), err
 }
 
 func TestExportRunsWithoutCoal(t *testing.T) {
 	b := onKettle(t)
-	b.table("t", `select i, (array['', 'ıi日', null])[i] as s, 1.50 as n, timestamptz '2024-09-28 14:15:00.5Z' as at from generate_series(1, 3) i`)
+	b.table("t", `select i, (array['', 'ıi日', null])[i] as s, 1.50 as n,
+		timestamptz '2024-09-28 14:15:00.5Z' as at from generate_series(1, 3) i`)
 	const table, query = `Top "3" ${a}`, `select i, upper(s) as "S é", n, at, at < now() as past from t`
 	b.reports[table] = query
 	for range 2 {
@@ -44,7 +47,8 @@ func TestExportRunsWithoutCoal(t *testing.T) {
 		b.expectTable(table, query)
 		b.sql("update t set n = n + 1")
 	}
-	b.Expect(b.lines("select table_name || ' ' || column_name from information_schema.columns where table_schema = 'marts'")).
+	b.Expect(b.lines(`select table_name || ' ' || column_name
+		from information_schema.columns where table_schema = 'marts'`)).
 		To(ConsistOf(table+" i", table+" S é", table+" n", table+" at", table+" past"))
 
 	b.sql("create table marts.theirs as select 42 as i")

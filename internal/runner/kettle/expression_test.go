@@ -53,7 +53,8 @@ var valueMethod = regexp.MustCompile(`(?s)(Object value\(.*?\) \{)(\n.*?\n\})`)
 // surviveFailures makes each formula give NULL where it would fail the run, so that one run can try every row.
 // Then IS NULL is itself NULL exactly where its operand fails.
 func surviveFailures(files map[string][]byte) {
-	const guarded = `$1 try {$2 catch (RuntimeException e) { if (e.getMessage().startsWith("coal: ")) return null; throw e; } }`
+	const guarded = `$1 try {$2 catch (RuntimeException e) {
+		if (e.getMessage().startsWith("coal: ")) return null; throw e; } }`
 	for name, content := range maps.Clone(files) {
 		files[name] = valueMethod.ReplaceAll(content, []byte(guarded))
 	}

@@ -23,7 +23,13 @@ import (
 
 var server *pgtest.Server
 
-func TestMain(m *testing.M) { pgtest.Main(m, &server) }
+func TestMain(m *testing.M) {
+	if home := os.Getenv(victimVariable); home != "" {
+		runVictim(home)
+		return
+	}
+	pgtest.Main(m, &server)
+}
 
 // bench is a database, and a design that reads its schema public and writes its schema marts.
 type bench struct {
@@ -116,7 +122,8 @@ func (b *bench) file(name, content string) {
 // copied returns what COPY writes for a query.
 func (b *bench) copied(query, options string) string {
 	var content strings.Builder
-	_, err := b.conn.PgConn().CopyTo(b.t.Context(), &content, fmt.Sprintf("copy (%s) to stdout (format csv, %s)", query, options))
+	statement := fmt.Sprintf("copy (%s) to stdout (format csv, %s)", query, options)
+	_, err := b.conn.PgConn().CopyTo(b.t.Context(), &content, statement)
 	b.Expect(err).NotTo(HaveOccurred())
 	return content.String()
 }
@@ -138,7 +145,8 @@ func (b *bench) plan() attempt.Attempt {
 	}
 	a := attempt.Attempt{
 		Work: design.Work(names), At: time.Date(2030, 1, 2, 3, 4, 5, 678901000, time.UTC), Scratch: scratch(b.t),
-		Endpoints: map[string]attempt.Endpoint{"origin": b.endpoint, "dw": b.endpoint}, Staging: map[string]string{}, Log: b.t.Output(),
+		Endpoints: map[string]attempt.Endpoint{"origin": b.endpoint, "dw": b.endpoint},
+		Staging:   map[string]string{}, Log: b.t.Output(),
 	}
 	a.Files, err = design.Files()
 	b.Expect(err).NotTo(HaveOccurred())
@@ -204,7 +212,8 @@ func (b *bench) expectPostgresRows() {
 
 func (b *bench) expectTable(table, query string) {
 	b.t.Helper()
-	differences := b.lines(fmt.Sprintf(`with got as (select (g.*)::text from %s g), want as (select (w.*)::text from (%s) w)
+	differences := b.lines(fmt.Sprintf(`
+		with got as (select (g.*)::text from %s g), want as (select (w.*)::text from (%s) w)
 		(select 'extra ' || g from (table got except all table want) d limit 5) union all
 		(select 'missing ' || w from (table want except all table got) d limit 5)`, mart(table), query))
 	if len(differences) > 0 {

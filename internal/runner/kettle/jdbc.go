@@ -16,7 +16,8 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
-// jdbcTarget is a PostgreSQL connection in the parts that Kettle joins into jdbc:postgresql://hosts:lastPort/database?options.
+// jdbcTarget is a PostgreSQL connection in the parts that Kettle joins into
+// jdbc:postgresql://hosts:lastPort/database?options.
 type jdbcTarget struct {
 	hosts, lastPort, database, options string
 	user, password                     string
@@ -26,7 +27,8 @@ type jdbcTarget struct {
 var sharedOptions = map[string]string{"sslmode": "PGSSLMODE", "sslrootcert": "PGSSLROOTCERT", "sslcert": "PGSSLCERT"}
 
 var serverTypes = map[string]string{
-	"read-write": "primary", "primary": "primary", "read-only": "secondary", "standby": "secondary", "prefer-standby": "preferSecondary",
+	"read-write": "primary", "primary": "primary",
+	"read-only": "secondary", "standby": "secondary", "prefer-standby": "preferSecondary",
 }
 
 // jdbcTargetOf translates a URI. It may write a client's key into the folder.

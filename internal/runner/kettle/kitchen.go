@@ -26,8 +26,8 @@ func runKitchen(ctx context.Context, kitchen, scratch string, log *jobLog) error
 	if err != nil {
 		return err
 	}
-	defer held.Close()     //nolint:errcheck // Never written.
-	defer lifeline.Close() //nolint:errcheck // Never read.
+	defer held.Close()
+	defer lifeline.Close()
 
 	job := filepath.Join(scratch, jobFolder, generator.JobFile)
 	//nolint:gosec // The user names the installation.

@@ -21,14 +21,14 @@ const maxMessageRunes = 600
 var causes = []*regexp.Regexp{
 	regexp.MustCompile(`(?:^|Exception: )coal: (.*)`),
 	regexp.MustCompile(`(?:^|Exception: )(?:ERROR|FATAL): (.*)`),
-	regexp.MustCompile(`(?:^|Exception: )(Connection to .* refused|The connection attempt failed|The server .*|.*\bSSL\b.*)`),
+	regexp.MustCompile(`(?:^|Exception: )(Connection to .* refused|The (?:connection attempt|server) .*|.*\bSSL\b.*)`),
 	regexp.MustCompile(`Caused by: (.*: \S.*)`),
 	regexp.MustCompile(`((?:Exception|Error): \S.*)`),
 }
 
 // outcome counts a table as staged only if its transformation succeeded and its rows are there.
 func outcome(ctx context.Context, a attempt.Attempt, log *jobLog, exit error) attempt.Result {
-	result := attempt.Result{Rows: map[string]int64{}, Failures: log.failures(a.Work.Plan)}
+	result := attempt.Result{Rows: map[string]int64{}}
 	loads := generator.LoadSteps(a.Work.Plan.Steps)
 	inspector := inspector{attempt: a}
 	defer inspector.close(ctx)
@@ -44,30 +44,32 @@ func outcome(ctx context.Context, a attempt.Attempt, log *jobLog, exit error) at
 		}
 		result.Rows[load.Table] = rows
 	}
-	if len(result.Rows) < len(loads) && len(result.Failures) == 0 {
-		message := fmt.Sprintf("Kettle stopped early (%s): %s", exitText(exit), log.lastWords())
-		if strings.Contains(message, "OutOfMemoryError") {
-			message = "Kettle ran out of memory; raise -Xmx in PENTAHO_DI_JAVA_OPTIONS"
-		}
-		result.Failures = []attempt.Failure{{Message: log.clean(message)}}
+	if len(result.Rows)+len(result.Failures) < len(loads) {
+		result.Failures = append(result.Failures, log.failures(exit)...)
 	}
 	return result
 }
 
-// failures reports the first error, and any other that coal's own code raised. The rest are its echoes: Kettle
-// cancels every query when a step fails.
-func (l *jobLog) failures(plan *physical.Plan) []attempt.Failure {
+// failures reports the first step's error, and any other that coal's own code raised. The rest are its echoes:
+// Kettle cancels every query when a step fails.
+func (l *jobLog) failures(exit error) []attempt.Failure {
 	var failures []attempt.Failure
-	for i, incident := range l.incidents {
-		step, _, _ := strings.Cut(incident.subject, " ")
-		if !slices.ContainsFunc(plan.Steps, func(known *physical.Step) bool { return known.Name == step }) {
-			step = ""
-		}
-		if i == 0 || (step != "" && slices.ContainsFunc(incident.lines, causes[0].MatchString)) {
-			failures = append(failures, attempt.Failure{Step: step, Message: l.clean(incident.cause())})
+	for i, incident := range l.stepIncidents() {
+		if i == 0 || slices.ContainsFunc(incident.lines, causes[0].MatchString) {
+			failures = append(failures, attempt.Failure{Step: incident.step, Message: l.clean(incident.cause())})
 		}
 	}
-	return failures
+	switch {
+	case len(failures) > 0:
+		return failures
+	case strings.Contains(l.lastWords(), "OutOfMemoryError"):
+		return []attempt.Failure{{Message: "Kettle ran out of memory; raise -Xmx in PENTAHO_DI_JAVA_OPTIONS"}}
+	case len(l.incidents) > 0:
+		return []attempt.Failure{{Message: l.clean(l.incidents[0].cause())}}
+	default:
+		message := fmt.Sprintf("Kettle stopped early (%s): %s", exitText(exit), l.lastWords())
+		return []attempt.Failure{{Message: l.clean(message)}}
+	}
 }
 
 func (i *incident) cause() string {

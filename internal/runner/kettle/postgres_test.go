@@ -28,18 +28,21 @@ func TestDeclarationsThatFit(t *testing.T) {
 	b.sql(`create type size as enum ('small', 'large'); create domain shirt as size; create domain price as numeric(8,2);
 		create table t (size shirt, price price, whole numeric, wide bigint, code text, unread json);
 		insert into t values ('small', 1.5, 2.00, 3, 'ab ', '{}'), ('large', null, null, null, null, null)`)
-	b.source("t", "size: text", "price: numeric(8,2)", "whole: integer", "wide: numeric(4,1)", "code: char(2)", "unread: date")
+	b.source("t", "size: text", "price: numeric(8,2)", "whole: integer",
+		"wide: numeric(4,1)", "code: char(2)", "unread: date")
 	b.reports["all"] = "select size, price, whole, wide, code from t where size <> 'medium'"
 	b.load(b.staged())
 	b.expectTable("all", "values ('small', 1.50, 2, 3.0, 'ab'), ('large', null, null, null, null)")
 
-	b.expectReadFailure("select max(size) as top from t", `column "size" of t is an enum, which is read as text and may not be ordered`)
+	b.expectReadFailure("select max(size) as top from t",
+		`column "size" of t is an enum, which is read as text and may not be ordered`)
 }
 
 func TestDeclarationsThatDoNotFit(t *testing.T) {
 	b := onKettle(t)
 	b.sql(`create table t as select 2.5 as i, 1.005 as n, 'abcd' as s, now() as d, null::integer as known;
-		create table keyed as select * from (values (1, 'x'), (1, 'y')) v (id, name)`)
+		create table keyed as select * from (values (1, 'x'), (1, 'y')) v (id, name);
+		create unique index on keyed (id, name); create unique index on keyed (id) where name = 'x'`)
 	b.source("t", "i: integer", "n: numeric(5,2)", "s: varchar(3)", "d: date", "known: integer!", "gone: text")
 	b.source("keyed", "id: integer!", "name: text").PrimaryKey = []string{"id"}
 	for query, message := range map[string]string{
@@ -62,11 +65,13 @@ func TestUsersTextStaysText(t *testing.T) {
 	const quoted = `"${coal.now} %%a%% $[41] '"";?{d} é\"`
 	b.sql("create table %s as select 'x' as %[1]s", quoted)
 	b.source("t", odd+": text!").Table = odd
-	b.reports[`${a} %%a%% $[41] '";? é\`] = "select " + quoted + " from t where " + quoted + " <> '${coal.now}</condition>\x01'"
+	b.reports[`${a} %%a%% $[41] '";? é\`] = "select " + quoted + " from t where " +
+		quoted + " <> '${coal.now}</condition>\x01'"
 
 	const password = "é${coal.now}$[41]%%a%% \\"
 	b.sql(`create role %s login superuser password '%s'`, quoted, password)
-	b.sql(`do $$ begin execute format('copy (values (''host all postgres all trust''), (''host all all all scram-sha-256''), (''local all all trust'')) to %%L',
+	b.sql(`do $$ begin execute format('copy (values (''host all postgres all trust''),
+		(''host all all all scram-sha-256''), (''local all all trust'')) to %%L',
 		current_setting('hba_file')); end $$; select pg_reload_conf()`)
 	uri, err := url.Parse(b.endpoint.URI)
 	b.Expect(err).NotTo(HaveOccurred())

@@ -79,7 +79,8 @@ func (s *settings) connect(connection engine.Connection, endpoint attempt.Endpoi
 	if !snapshotName.MatchString(endpoint.Snapshot) {
 		return fmt.Errorf("%q is not the name of a snapshot", endpoint.Snapshot)
 	}
-	set(generator.Begin, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET TRANSACTION SNAPSHOT '"+endpoint.Snapshot+"'")
+	set(generator.Begin,
+		"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET TRANSACTION SNAPSHOT '"+endpoint.Snapshot+"'")
 	return nil
 }
 
