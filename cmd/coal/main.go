@@ -47,6 +47,7 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(newPlanCommand())
 	root.AddCommand(newRunCommand())
 	root.AddCommand(newExportCommand())
+	root.AddCommand(newJobCommand())
 	return root
 }
 
