@@ -169,6 +169,10 @@ type DesignRun struct {
 	// Failed is the number of requirements that failed in it.
 	Failed int `json:"failed"`
 
+	// PrunedTo identifies the set of tables that the run was to keep, if it pruned the warehouse.
+	// +optional
+	PrunedTo string `json:"prunedTo,omitempty"`
+
 	// Error is the cause, if the run failed as a whole.
 	// +optional
 	Error string `json:"error,omitempty"`

@@ -436,6 +436,10 @@ spec:
                     description: Number counts the design's runs from 1.
                     format: int64
                     type: integer
+                  prunedTo:
+                    description: PrunedTo identifies the set of tables that the run
+                      was to keep, if it pruned the warehouse.
+                    type: string
                   published:
                     description: Published is the number of tables that it published.
                     type: integer

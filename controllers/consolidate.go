@@ -1,0 +1,154 @@
+package controllers
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"coal.dev/coal/api/v1alpha1"
+	"coal.dev/coal/internal/planner"
+	"coal.dev/coal/internal/revision"
+)
+
+// revisionLabel is on each ConfigMap of a revision, and has the name of the first.
+const revisionLabel = "etl.coal.dev/revision"
+
+// consolidation is what the operator keeps of a planned design.
+type consolidation struct {
+	inputs       string
+	name         string
+	parts        []revision.Part
+	requirements map[string]planner.Requirement
+	cost         planner.Cost
+}
+
+// consolidate merges the current specs into the referent, unless the memo already has the result.
+func (r *reconciler) consolidate(ctx context.Context, s *state, memo *memo) (*consolidation, error) {
+	if memo.latest != nil && memo.latest.inputs == memo.inputs {
+		return memo.latest, nil
+	}
+	if err := checkClaims(s.design); err != nil {
+		return nil, invalidError{err}
+	}
+	stored, err := r.referent(ctx, s.design, memo)
+	if err != nil {
+		return nil, err
+	}
+	planned, err := planner.Plan(s.design, s.requirements, stored)
+	if err != nil {
+		return nil, invalidError{err}
+	}
+	result, err := summarize(s.design, planned)
+	if err != nil {
+		return nil, err
+	}
+	result.inputs, memo.latest = memo.inputs, result
+	return result, nil
+}
+
+// referent returns the stored design, or nil to plan from scratch.
+func (r *reconciler) referent(ctx context.Context, design *v1alpha1.EtlDesign, memo *memo) (*planner.Design, error) {
+	var parts []revision.Part
+	switch {
+	case memo.latest != nil:
+		parts = memo.latest.parts // The cached status may still name an earlier revision.
+	case design.Status.ConfigMap == "":
+		return nil, nil
+	default:
+		var list corev1.ConfigMapList
+		selector := client.MatchingLabels{revisionLabel: design.Status.ConfigMap}
+		if err := r.live.List(ctx, &list, client.InNamespace(design.Namespace), selector); err != nil {
+			return nil, fmt.Errorf("read the stored revision: %w", err)
+		}
+		for _, configMap := range list.Items {
+			parts = append(parts, revision.Part{Data: configMap.Data, BinaryData: configMap.BinaryData})
+		}
+	}
+	stored, err := decodeRevision(parts)
+	if err != nil {
+		ctrl.LoggerFrom(ctx).Info("Planning from scratch", "revision", design.Status.ConfigMap, "cause", err.Error())
+		return nil, nil
+	}
+	return stored, nil
+}
+
+func decodeRevision(parts []revision.Part) (*planner.Design, error) {
+	files, err := revision.Unpack(parts)
+	if err != nil {
+		return nil, err
+	}
+	return planner.Decode(files[revision.DesignFile])
+}
+
+func summarize(design *v1alpha1.EtlDesign, planned *planner.Design) (*consolidation, error) {
+	engineFiles, err := planned.Files()
+	if err != nil {
+		return nil, fmt.Errorf("write the engine's files: %w", err)
+	}
+	files := revision.Files{}
+	maps.Copy(files, engineFiles)
+	if files[revision.DesignFile], err = planned.Encode(); err != nil {
+		return nil, fmt.Errorf("write %s: %w", revision.DesignFile, err)
+	}
+	result := &consolidation{
+		name:         revisionName(design, files),
+		requirements: map[string]planner.Requirement{},
+		cost:         planned.Cost(),
+	}
+	for _, requirement := range planned.Requirements() {
+		result.requirements[requirement.Name] = requirement
+	}
+	result.parts, err = revision.Pack(files)
+	return result, err
+}
+
+// revisionName follows from the content, so storing a revision twice is harmless.
+func revisionName(design *v1alpha1.EtlDesign, files revision.Files) string {
+	var content []string
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		content = append(content, name, string(files[name]))
+	}
+	return childName(design, "rev-"+digest(content...)[:10])
+}
+
+func (c *consolidation) partName(index int) string {
+	if index == 0 {
+		return c.name
+	}
+	return fmt.Sprintf("%s-%d", c.name, index+1)
+}
+
+// storeRevision creates whichever of the revision's ConfigMaps are missing, so it also restores a deleted one.
+func (r *reconciler) storeRevision(ctx context.Context, s *state, current *consolidation) error {
+	for i, part := range current.parts {
+		if s.hasConfigMap(current.partName(i)) {
+			continue
+		}
+		configMap := &corev1.ConfigMap{
+			ObjectMeta: childMeta(s.design, current.partName(i)),
+			Immutable:  new(true),
+			Data:       maps.Clone(part.Data),
+			BinaryData: maps.Clone(part.BinaryData),
+		}
+		configMap.Labels[revisionLabel] = current.name
+		if err := client.IgnoreAlreadyExists(r.client.Create(ctx, configMap)); err != nil {
+			return fmt.Errorf("store the revision: %w", err)
+		}
+	}
+	s.revision = current
+	return nil
+}
+
+func (c *consolidation) accepted() (count int) {
+	for _, requirement := range c.requirements {
+		if requirement.Accepted {
+			count++
+		}
+	}
+	return count
+}

@@ -1,0 +1,95 @@
+package controllers
+
+import (
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/ptr"
+
+	"coal.dev/coal/api/v1alpha1"
+)
+
+// work is what a run is asked to do. Its Job carries it, so that no crash can part the two.
+type work struct {
+	Number     int64  `json:"number"`
+	Generation int64  `json:"generation"`
+	Revision   string `json:"revision"`
+	// At is the value of now() in every attempt.
+	At        time.Time `json:"at"`
+	Scheduled bool      `json:"scheduled,omitempty"`
+	// Loads has the fingerprint of each requirement to load.
+	Loads    map[types.UID]string `json:"loads"`
+	PrunedTo string               `json:"prunedTo,omitempty"`
+}
+
+// decide returns the run to launch now, if there is one. The schedule is next due at the given time.
+func (s *state) decide(due time.Time) (work, bool) {
+	if s.design.Spec.Suspend || s.active() != nil {
+		return work{}, false
+	}
+	next := work{
+		Number:     s.nextRunNumber(),
+		Generation: s.design.Generation,
+		Revision:   s.revision.name,
+		At:         s.now.UTC().Truncate(time.Second),
+		Scheduled:  !due.IsZero() && !due.After(s.now),
+		Loads:      map[types.UID]string{},
+		PrunedTo:   s.tablesToKeep(),
+	}
+	if !next.Scheduled && !runsOnChange(s.design) {
+		return work{}, false
+	}
+	for i := range s.requirements {
+		requirement := &s.requirements[i]
+		if s.revision.requirements[requirement.Name].Accepted && (next.Scheduled || !s.attempted(requirement)) {
+			next.Loads[requirement.UID] = s.fingerprint(requirement)
+		}
+	}
+	last := s.design.Status.LastRun
+	mustPrune := next.PrunedTo != "" && last != nil && last.PrunedTo != next.PrunedTo
+	return next, len(next.Loads) > 0 || mustPrune
+}
+
+func runsOnChange(design *v1alpha1.EtlDesign) bool { return ptr.Deref(design.Spec.RunOnChange, true) }
+
+// nextRunNumber names the next Job. A pass that has not yet seen the latest Job, through a crash or a stale
+// cache, arrives at that Job's name again, and so cannot start a second.
+func (s *state) nextRunNumber() int64 {
+	var latest int64
+	if last := s.design.Status.LastRun; last != nil {
+		latest = last.Number
+	}
+	for _, run := range s.runs {
+		latest = max(latest, run.Number)
+	}
+	return latest + 1
+}
+
+// attempted reports whether the last run of an accepted requirement was of its current definition.
+func (s *state) attempted(requirement *v1alpha1.InformationRequirement) bool {
+	last := requirement.Status.LastRun
+	return last != nil && last.Fingerprint == s.fingerprint(requirement)
+}
+
+func (s *state) fingerprint(requirement *v1alpha1.InformationRequirement) string {
+	return s.scoped(s.revision.requirements[requirement.Name].Fingerprint)
+}
+
+// scoped ties the planner's fingerprint to the design, so that a requirement that moves is loaded again.
+func (s *state) scoped(fingerprint string) string { return digest(string(s.design.UID), fingerprint) }
+
+// tablesToKeep identifies the tables that pruning would leave, or is empty if the design does not prune.
+func (s *state) tablesToKeep() string {
+	if !s.design.Spec.Warehouse.Prune {
+		return ""
+	}
+	var tables []string
+	for _, requirement := range s.revision.requirements {
+		if requirement.Table != "" {
+			tables = append(tables, requirement.Table)
+		}
+	}
+	slices.Sort(tables)
+	return digest(slices.Compact(tables)...)
+}

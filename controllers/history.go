@@ -1,0 +1,37 @@
+package controllers
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// trimHistory keeps the latest finished Jobs and the one under way, their reports and revisions, and the current
+// revision. The garbage collector takes these when the design goes, so there is no finalizer.
+func (r *reconciler) trimHistory(ctx context.Context, s *state) error {
+	finished := slices.DeleteFunc(slices.Clone(s.runs), func(run *run) bool { return !run.finished() })
+	expired := finished[:max(len(finished)-r.options.History, 0)]
+	// A Job that the cache has yet to show has the next number, and needs its report.
+	needed := sets.New(s.design.Status.ConfigMap, runName(s.design, s.nextRunNumber()))
+	for _, run := range s.runs {
+		if !slices.Contains(expired, run) {
+			needed.Insert(run.job.Name, run.Revision)
+		} else if err := r.deleteJob(ctx, run, metav1.DeletePropagationBackground); err != nil {
+			return err
+		}
+	}
+	for i := range s.configMaps {
+		configMap := &s.configMaps[i]
+		if needed.Has(cmp.Or(configMap.Labels[revisionLabel], configMap.Name)) {
+			continue
+		}
+		if err := r.client.Delete(ctx, configMap); client.IgnoreNotFound(err) != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,88 @@
+package controllers
+
+import (
+	"encoding/json"
+	"time"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"coal.dev/coal/api/v1alpha1"
+	"coal.dev/coal/internal/mounts"
+)
+
+const (
+	runnerContainer = "coal"
+	// runnerGroup is the group of the user in the runner's images.
+	runnerGroup = 65532
+)
+
+// newJob returns a Job whose pod meets the restricted Pod Security Standard.
+func newJob(s *state, next work, options Options) (*batchv1.Job, error) {
+	encoded, err := json.Marshal(next)
+	if err != nil {
+		return nil, err
+	}
+	meta := childMeta(s.design, runName(s.design, next.Number))
+	meta.Annotations = map[string]string{workAnnotation: string(encoded)}
+	image := options.RunnerImage
+	if s.design.Spec.Engine == v1alpha1.EngineKettle {
+		image = options.KettleImage
+	}
+	volumes := volumesOf(s.design, s.revision)
+	return &batchv1.Job{ObjectMeta: meta, Spec: batchv1.JobSpec{
+		BackoffLimit: new(int32(options.JobRetries)),
+		// A replacement must not start while an evicted pod may still be writing.
+		PodReplacementPolicy: new(batchv1.Failed),
+		Template: corev1.PodTemplateSpec{
+			ObjectMeta: metav1.ObjectMeta{Labels: meta.Labels},
+			Spec: corev1.PodSpec{
+				RestartPolicy:      corev1.RestartPolicyNever,
+				ServiceAccountName: accountName(s.design),
+				EnableServiceLinks: new(false),
+				SecurityContext:    podSecurity(s.design),
+				Volumes:            volumes.sources,
+				Containers: []corev1.Container{{
+					Name:                     runnerContainer,
+					Image:                    image,
+					Command:                  []string{"coal"},
+					Args:                     s.arguments(meta.Name, next),
+					Env:                      []corev1.EnvVar{{Name: "HOME", Value: scratchPath}, {Name: "TMPDIR", Value: scratchPath}},
+					VolumeMounts:             volumes.mounts,
+					TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
+					SecurityContext: &corev1.SecurityContext{
+						AllowPrivilegeEscalation: new(false),
+						ReadOnlyRootFilesystem:   new(true),
+						Capabilities:             &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}},
+					},
+				}},
+			},
+		},
+	}}, nil
+}
+
+func (s *state) arguments(name string, next work) []string {
+	arguments := []string{"job", "--run", name, "--at", next.At.Format(time.RFC3339), "--mounts", string(mounts.InPod)}
+	if len(next.Loads) == s.revision.accepted() {
+		return append(arguments, "--all")
+	}
+	for i := range s.requirements {
+		if next.Loads[s.requirements[i].UID] != "" {
+			arguments = append(arguments, "--requirement", s.requirements[i].Name)
+		}
+	}
+	return arguments
+}
+
+// podSecurity names no user: the image has one, and some clusters assign their own.
+func podSecurity(design *v1alpha1.EtlDesign) *corev1.PodSecurityContext {
+	security := &corev1.PodSecurityContext{
+		RunAsNonRoot:   new(true),
+		SeccompProfile: &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault},
+	}
+	if warehouseClaim(design) != "" {
+		security.FSGroup, security.FSGroupChangePolicy = new(int64(runnerGroup)), new(corev1.FSGroupChangeOnRootMismatch)
+	}
+	return security
+}

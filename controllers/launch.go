@@ -1,0 +1,82 @@
+package controllers
+
+import (
+	"context"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"coal.dev/coal/api/v1alpha1"
+)
+
+func (r *reconciler) launch(ctx context.Context, s *state, next work) error {
+	job, err := newJob(s, next, r.options)
+	if err != nil {
+		return err
+	}
+	if err := r.prepareReport(ctx, s.design, job.Name); err != nil {
+		return fmt.Errorf("prepare the report of Job %s: %w", job.Name, err)
+	}
+	if err := r.client.Create(ctx, job); apierrors.IsAlreadyExists(err) {
+		return errStale
+	} else if err != nil {
+		return fmt.Errorf("create Job %s: %w", job.Name, err)
+	}
+	ctrl.LoggerFrom(ctx).Info("Launched a run", "job", job.Name, "revision", next.Revision, "tables", len(next.Loads))
+	s.runs = append(s.runs, &run{work: next, job: job})
+	return nil
+}
+
+func accountName(design *v1alpha1.EtlDesign) string { return childName(design, "runner") }
+
+// prepareReport makes an empty ConfigMap, and lets the design's ServiceAccount patch that and nothing else.
+func (r *reconciler) prepareReport(ctx context.Context, design *v1alpha1.EtlDesign, name string) error {
+	account := accountName(design)
+	role := &rbacv1.Role{ObjectMeta: childMeta(design, account), Rules: []rbacv1.PolicyRule{{
+		APIGroups: []string{""}, Resources: []string{"configmaps"}, ResourceNames: []string{name}, Verbs: []string{"patch"},
+	}}}
+	err := r.client.Create(ctx, role)
+	if apierrors.IsAlreadyExists(err) {
+		err = r.client.Update(ctx, role)
+	}
+	if err != nil {
+		return err
+	}
+	for _, object := range []client.Object{
+		&corev1.ConfigMap{ObjectMeta: childMeta(design, name)},
+		&corev1.ServiceAccount{ObjectMeta: childMeta(design, account)},
+		&rbacv1.RoleBinding{
+			ObjectMeta: childMeta(design, account),
+			RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "Role", Name: account},
+			Subjects:   []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Name: account, Namespace: design.Namespace}},
+		},
+	} {
+		if err := client.IgnoreAlreadyExists(r.client.Create(ctx, object)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// withdrawOutdatedRun deletes a Job that has not started if the design has changed since. Otherwise a Job that
+// waits for a misspelt Secret would hold up the change that mends it.
+func (r *reconciler) withdrawOutdatedRun(ctx context.Context, s *state) error {
+	active := s.active()
+	if active == nil || active.started() || active.Generation == s.design.Generation {
+		return nil
+	}
+	return r.deleteJob(ctx, active, metav1.DeletePropagationForeground)
+}
+
+func (r *reconciler) deleteJob(ctx context.Context, run *run, pods metav1.DeletionPropagation) error {
+	if run.job.DeletionTimestamp != nil {
+		return nil
+	}
+	err := r.client.Delete(ctx, run.job, client.PropagationPolicy(pods), client.Preconditions{UID: &run.job.UID})
+	return client.IgnoreNotFound(err)
+}

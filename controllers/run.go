@@ -1,0 +1,132 @@
+package controllers
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"coal.dev/coal/api/v1alpha1"
+)
+
+// workAnnotation holds a Job's work as JSON.
+const workAnnotation = "etl.coal.dev/work"
+
+// run is a Job of a design, with its pods from the oldest to the newest.
+type run struct {
+	work
+	job  *batchv1.Job
+	pods []*corev1.Pod
+}
+
+func runsOf(design *v1alpha1.EtlDesign, jobs []batchv1.Job, pods []corev1.Pod) []*run {
+	slices.SortFunc(pods, func(a, b corev1.Pod) int {
+		return cmp.Or(a.CreationTimestamp.Compare(b.CreationTimestamp.Time), strings.Compare(a.Name, b.Name))
+	})
+	var runs []*run
+	for i := range jobs {
+		found := &run{job: &jobs[i]}
+		if !metav1.IsControlledBy(found.job, design) ||
+			json.Unmarshal([]byte(found.job.Annotations[workAnnotation]), &found.work) != nil {
+			continue
+		}
+		for j := range pods {
+			if metav1.IsControlledBy(&pods[j], found.job) {
+				found.pods = append(found.pods, &pods[j])
+			}
+		}
+		runs = append(runs, found)
+	}
+	slices.SortFunc(runs, func(a, b *run) int { return cmp.Compare(a.Number, b.Number) })
+	return runs
+}
+
+// finished also judges by the runner's own container, because a mesh's sidecar can keep a Job open for ever.
+func (r *run) finished() bool {
+	exit := r.container().Terminated
+	return r.ending() != nil || (exit != nil && exit.ExitCode == 0)
+}
+
+func (r *run) ending() *batchv1.JobCondition {
+	for i, condition := range r.job.Status.Conditions {
+		final := condition.Type == batchv1.JobComplete || condition.Type == batchv1.JobFailed
+		if final && condition.Status == corev1.ConditionTrue {
+			return &r.job.Status.Conditions[i]
+		}
+	}
+	return nil
+}
+
+func (r *run) finishTime() metav1.Time {
+	if exit := r.container().Terminated; exit != nil && !exit.FinishedAt.IsZero() {
+		return exit.FinishedAt
+	}
+	if ending := r.ending(); ending != nil {
+		return ending.LastTransitionTime
+	}
+	return r.job.CreationTimestamp
+}
+
+// container is the state of the runner in the newest pod. It is empty until there is one.
+func (r *run) container() corev1.ContainerState {
+	if len(r.pods) > 0 {
+		for _, status := range r.pods[len(r.pods)-1].Status.ContainerStatuses {
+			if status.Name == runnerContainer {
+				return status.State
+			}
+		}
+	}
+	return corev1.ContainerState{}
+}
+
+func (r *run) started() bool {
+	return slices.ContainsFunc(r.pods, func(pod *corev1.Pod) bool { return pod.Status.Phase != corev1.PodPending })
+}
+
+// progress says what an unfinished run is doing, or what keeps it from starting.
+func (r *run) progress() string { return "Job " + r.job.Name + " " + r.activity() }
+
+func (r *run) activity() string {
+	if len(r.pods) == 0 {
+		return "has no pod yet"
+	}
+	switch container := r.container(); {
+	case container.Running != nil:
+		return "is running"
+	case container.Terminated != nil:
+		return "failed an attempt: " + describeExit(container.Terminated)
+	case container.Waiting != nil && container.Waiting.Reason == "ContainerCreating":
+		// The kubelet names a missing volume only in an event.
+		return "is starting, and needs " + strings.Join(volumeNeeds(r.job.Spec.Template.Spec.Volumes), ", ")
+	case container.Waiting != nil:
+		return "cannot start: " + joinCauses(container.Waiting.Reason, container.Waiting.Message)
+	}
+	for _, condition := range r.pods[len(r.pods)-1].Status.Conditions {
+		if condition.Type == corev1.PodScheduled && condition.Status == corev1.ConditionFalse {
+			return "cannot start: " + joinCauses(condition.Reason, condition.Message)
+		}
+	}
+	return "is starting"
+}
+
+// silence explains a finished run that left no report.
+func (r *run) silence() string {
+	cause := "the Job ended without a report"
+	if exit := r.container().Terminated; exit != nil {
+		return joinCauses(cause, describeExit(exit))
+	}
+	return joinCauses(cause, r.ending().Message)
+}
+
+func describeExit(exit *corev1.ContainerStateTerminated) string {
+	return joinCauses(fmt.Sprintf("exit status %d", exit.ExitCode), exit.Reason, strings.TrimSpace(exit.Message))
+}
+
+func joinCauses(causes ...string) string {
+	return strings.Join(slices.DeleteFunc(causes, func(cause string) bool { return cause == "" }), ": ")
+}

@@ -1,0 +1,128 @@
+package controllers
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"coal.dev/coal/api/v1alpha1"
+)
+
+// describe sets the status of the design and its requirements. The fault is what stopped this pass, if anything.
+func (s *state) describe(fault error) {
+	status := &s.design.Status
+	status.ObservedGeneration, status.ActiveJob = s.design.Generation, ""
+	if active := s.active(); active != nil {
+		status.ActiveJob = active.job.Name
+	}
+	if current := s.revision; current != nil {
+		status.ConfigMap = current.name
+		status.Requirements = current.accepted()
+		status.Refused = len(current.requirements) - status.Requirements
+		status.SavedPercent = 0
+		if current.cost.Separate > 0 {
+			status.SavedPercent = int(math.Round(100 * (1 - current.cost.Consolidated/current.cost.Separate)))
+		}
+	}
+	s.judgeDesign(fault).apply(&status.Conditions, s.design.Generation, s.now)
+
+	for i := range s.requirements {
+		requirement := &s.requirements[i]
+		if s.revision != nil {
+			planned := s.revision.requirements[requirement.Name]
+			requirement.Status.Table = planned.Table
+			requirement.Status.Operations, requirement.Status.Reused = planned.Operations, planned.Reused
+		}
+		s.setVerdict(requirement, s.judgeRequirement(requirement, fault))
+	}
+}
+
+func (s *state) describeOrphans(design string) {
+	for i := range s.requirements {
+		s.setVerdict(&s.requirements[i], reconciling("DesignNotFound", "waiting for EtlDesign %q", design))
+	}
+}
+
+func (s *state) setVerdict(requirement *v1alpha1.InformationRequirement, v verdict) {
+	requirement.Status.ObservedGeneration = requirement.Generation
+	v.apply(&requirement.Status.Conditions, requirement.Generation, s.now)
+}
+
+// judgeDesign never waits for a requirement or a run, which would block Argo CD's later sync waves.
+func (s *state) judgeDesign(fault error) verdict {
+	status := &s.design.Status
+	switch last := status.LastRun; {
+	case errors.As(fault, &invalidError{}):
+		return stalled("Invalid", "%v", fault)
+	case fault != nil:
+		return reconciling("Retrying", "%v", fault)
+	case last != nil && last.Error != "" && last.ConfigMap == status.ConfigMap && s.active() == nil:
+		return stalled("RunFailed", "Job %s: %s", last.Job, last.Error)
+	}
+	return ready("Consolidated", "requirements: %d merged, %d refused", status.Requirements, status.Refused)
+}
+
+func (s *state) judgeRequirement(requirement *v1alpha1.InformationRequirement, fault error) verdict {
+	if errors.As(fault, &invalidError{}) {
+		return stalled("DesignInvalid", "EtlDesign %q: %v", s.design.Name, fault)
+	}
+	if s.revision == nil {
+		return reconciling("Retrying", "%v", fault)
+	}
+	planned := s.revision.requirements[requirement.Name]
+	if !planned.Accepted {
+		return stalled("Refused", "%s", planned.Message)
+	}
+	var loading string
+	active := s.active()
+	if active != nil {
+		loading = active.Loads[requirement.UID]
+	}
+	fingerprint, last := s.fingerprint(requirement), requirement.Status.LastRun
+	// A run of another definition is about to replace the table, whatever it holds now.
+	settled := s.attempted(requirement) && (loading == "" || loading == fingerprint)
+	switch {
+	case settled && last.Error != "":
+		return stalled("RunFailed", "Job %s: %s", last.Job, last.Error)
+	case settled:
+		return ready("Published", "table %s is published; %d of its %d operations were reused",
+			planned.Table, planned.Reused, planned.Operations)
+	case loading == fingerprint:
+		return reconciling("Running", "%s", active.progress())
+	}
+	return s.judgeWait(fault)
+}
+
+// judgeWait says why a requirement that needs a run has none.
+func (s *state) judgeWait(fault error) verdict {
+	switch {
+	case s.design.Spec.Suspend:
+		return reconciling("Suspended", "EtlDesign %q is suspended", s.design.Name)
+	case fault != nil:
+		return reconciling("Retrying", "%v", fault)
+	case !runsOnChange(s.design):
+		return reconciling("AwaitingSchedule", "EtlDesign %q runs only on its schedule", s.design.Name)
+	}
+	return reconciling("Queued", "waiting for its turn: %s", s.active().progress())
+}
+
+// saveStatus writes only what changed, and the design last: its lastRun says that the requirements have theirs.
+// An update fails on a stale object, so an old outcome never overwrites a newer one.
+func (r *reconciler) saveStatus(ctx context.Context, s *state) error {
+	var failures []error
+	for i := range s.requirements {
+		if requirement := &s.requirements[i]; !equality.Semantic.DeepEqual(&requirement.Status, s.savedRequirements[i]) {
+			failures = append(failures, client.IgnoreNotFound(r.client.Status().Update(ctx, requirement)))
+		}
+	}
+	if err := errors.Join(failures...); err != nil {
+		return err
+	}
+	if s.design == nil || equality.Semantic.DeepEqual(&s.design.Status, s.savedDesign) {
+		return nil
+	}
+	return client.IgnoreNotFound(r.client.Status().Update(ctx, s.design))
+}
