@@ -1,0 +1,48 @@
+SHELL := bash
+.SHELLFLAGS := -euo pipefail -c
+.NOTPARALLEL:
+
+TOOLS := $(CURDIR)/.tools
+# The link is resolved because, under root, PostgreSQL runs as an account that may not see into this folder.
+SERVERS = KUBEBUILDER_ASSETS="$(TOOLS)/bin" COAL_POSTGRES_BIN="$${COAL_POSTGRES_BIN:-$$(realpath "$(TOOLS)/postgres-bin")}"
+PACKAGES ?= ./...
+
+.PHONY: help
+help: ## List the targets
+	@awk -F ':.*## ' 'NF == 2 { printf "%-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+.PHONY: build
+build: ## Build bin/coal and bin/manager
+	go build -o bin/ ./cmd/coal ./cmd/manager
+
+.PHONY: demo
+demo: build servers ## Run the paper's five requirements through the operator, on a throwaway control plane
+	@go build -o bin/ ./hack/demo
+	@$(SERVERS) bin/demo
+
+.PHONY: test
+test: check-generated lint go-test ## Run every check and test
+
+.PHONY: go-test
+go-test: servers ## Run only the tests, of PACKAGES if it is set
+	$(SERVERS) hack/test.sh $(PACKAGES)
+
+.PHONY: lint
+lint: ## Run go vet and golangci-lint
+	@hack/tools.sh golangci-lint
+	go vet ./...
+	.tools/bin/golangci-lint run ./...
+
+.PHONY: generate
+generate: ## Write the deep copies, the CRDs and the manager's ClusterRole
+	@hack/tools.sh controller-gen
+	hack/generate.sh
+
+.PHONY: check-generated
+check-generated: ## Fail if make generate would change anything
+	@hack/tools.sh controller-gen
+	hack/generate.sh --check
+
+.PHONY: servers
+servers:
+	@hack/tools.sh kubernetes $(if $(COAL_POSTGRES_BIN),,postgres)
