@@ -54,11 +54,15 @@ func (b *builder) conversions(columns []flow.TableColumn) []string {
 	return append(statements, "return null;")
 }
 
-// stored is Java that reads text as COPY would into a column. Unlike a cast, that never cuts a long text.
+// stored is Java that reads text into a column. Unlike a cast, it never rounds or cuts a value to fit.
 func (b *builder) stored(java string, typ expr.Type) string {
 	switch {
 	case typ.Kind == expr.Instant:
 		return call("parseInstant", java, javaString(cmp.Or(b.work.TimeZone, "UTC")))
+	case typ.Declared:
+		return call("parseExactNumeric", java, strconv.Itoa(typ.Precision), strconv.Itoa(typ.Scale))
+	case typ.Kind == expr.Date:
+		return call("parseExactDate", java)
 	case typ.Length > 0:
 		return unpadded(call("fitText", java, strconv.Itoa(typ.Length)), typ)
 	default:

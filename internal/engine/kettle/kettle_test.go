@@ -130,7 +130,7 @@ func TestNoJoinCanBlockAFork(t *testing.T) {
 	for _, input := range append(waiting, keyless[0].inputs[0]) {
 		g.Expect(input.Type).To(Equal("SortRows"), input.Name)
 		g.Expect(input.SortSize).To(BeNumerically(">", 0), input.Name)
-		g.Expect(len(input.readers)).To(Equal(1), input.Name)
+		g.Expect(input.readers).To(HaveLen(1), input.Name)
 	}
 }
 
@@ -154,8 +154,8 @@ func TestLargeDesignIsStagedAndReadsEachSourceOnce(t *testing.T) {
 	for _, steps := range stages {
 		g.Expect(len(ofType(steps, "TableInput", "TableOutput"))).To(BeNumerically("<=", 20))
 	}
-	g.Expect(len(ofType(slices.Concat(stages...), "TableInput"))).To(Equal(2))
-	g.Expect(len(ofType(slices.Concat(stages...), "TableOutput"))).To(Equal(100))
+	g.Expect(ofType(slices.Concat(stages...), "TableInput")).To(HaveLen(2))
+	g.Expect(ofType(slices.Concat(stages...), "TableOutput")).To(HaveLen(100))
 }
 
 func TestRefusalsNameTheirCause(t *testing.T) {

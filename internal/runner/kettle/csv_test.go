@@ -88,3 +88,13 @@ func TestBadCSVFailsItsRead(t *testing.T) {
 		b.expectReadFailure(query, message)
 	}
 }
+
+func TestCSVValuesAreNeverRoundedToFit(t *testing.T) {
+	b := onKettle(t)
+	b.inFiles("origin", v1alpha1.FilesConnection{})
+	b.source("t", "n: numeric(5,2)", "d: date")
+	b.file("t.csv", "n,d\n1.500,2024-01-01 00:00\n1.005,2024-01-01 10:00\n")
+	b.expectReadFailure("select n from t", `t.csv, line 3, column "n": "1.005" has more decimals than numeric(5,2)`)
+	b.expectReadFailure("select d from t",
+		`t.csv, line 3, column "d": "2024-01-01 10:00" has a time of day, and so is no date`)
+}

@@ -60,6 +60,14 @@ BigDecimal parseNumeric(String text) {
   }
 }
 
+BigDecimal parseExactNumeric(String text, int precision, int scale) {
+  BigDecimal value = parseNumeric(text), fitted = fitNumeric(value, precision, scale);
+  if (value != null && value.compareTo(fitted) != 0) {
+    throw failure("\"" + text + "\" has more decimals than numeric(" + precision + "," + scale + ")");
+  }
+  return fitted;
+}
+
 Double parseDouble(String text, boolean real) {
   if (text == null) return null;
   if (isNotFinite(text)) {
@@ -151,6 +159,13 @@ Long[] scanTime(String text, String type) {
 Long parseDate(String text) {
   if (text == null) return null;
   return scanTime(text, "date")[0];
+}
+
+Long parseExactDate(String text) {
+  if (text == null) return null;
+  Long[] parts = scanTime(text, "date");
+  if (parts[1].longValue() != 0L) throw failure("\"" + text + "\" has a time of day, and so is no date");
+  return parts[0];
 }
 
 Long parseTimestamp(String text) {
