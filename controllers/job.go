@@ -30,6 +30,7 @@ func newJob(s *state, next work, options Options) (*batchv1.Job, error) {
 	if s.design.Spec.Engine == v1alpha1.EngineKettle {
 		image = options.KettleImage
 	}
+	environment := []corev1.EnvVar{{Name: "HOME", Value: scratchPath}, {Name: "TMPDIR", Value: scratchPath}}
 	volumes := volumesOf(s.design, s.revision)
 	return &batchv1.Job{ObjectMeta: meta, Spec: batchv1.JobSpec{
 		BackoffLimit: new(int32(options.JobRetries)),
@@ -48,7 +49,7 @@ func newJob(s *state, next work, options Options) (*batchv1.Job, error) {
 					Image:                    image,
 					Command:                  []string{"coal"},
 					Args:                     s.arguments(meta.Name, next),
-					Env:                      []corev1.EnvVar{{Name: "HOME", Value: scratchPath}, {Name: "TMPDIR", Value: scratchPath}},
+					Env:                      environment,
 					VolumeMounts:             volumes.mounts,
 					TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
 					SecurityContext: &corev1.SecurityContext{

@@ -67,12 +67,11 @@ func NewManager(ctx context.Context, config *rest.Config, base ctrl.Options, opt
 	if err := options.validate(); err != nil {
 		return nil, err
 	}
-	base.Scheme = runtime.NewScheme()
-	if err := errors.Join(clientgoscheme.AddToScheme(base.Scheme), v1alpha1.AddToScheme(base.Scheme)); err != nil {
-		return nil, err
-	}
 	ours, err := labels.Parse(v1alpha1.DesignLabel)
 	if err != nil {
+		return nil, err
+	}
+	if base.Scheme, err = newScheme(); err != nil {
 		return nil, err
 	}
 	base.Cache.DefaultTransform = cache.TransformStripManagedFields()
@@ -88,6 +87,11 @@ func NewManager(ctx context.Context, config *rest.Config, base ctrl.Options, opt
 	return manager, watch(ctx, manager, &reconciler{
 		client: manager.GetClient(), live: manager.GetAPIReader(), clock: clock.RealClock{}, options: options,
 	})
+}
+
+func newScheme() (*runtime.Scheme, error) {
+	scheme := runtime.NewScheme()
+	return scheme, errors.Join(clientgoscheme.AddToScheme(scheme), v1alpha1.AddToScheme(scheme))
 }
 
 // dropContent keeps old revisions and reports out of memory. They are read from the API server when needed.
@@ -106,17 +110,21 @@ func watch(ctx context.Context, manager ctrl.Manager, r *reconciler) error {
 	})
 	builder := ctrl.NewControllerManagedBy(manager).For(&v1alpha1.EtlDesign{}).
 		WithOptions(controller.Options{MaxConcurrentReconciles: workers})
-	for _, kind := range []client.Object{
-		&v1alpha1.InformationRequirement{}, &batchv1.Job{}, &corev1.Pod{}, &corev1.ConfigMap{},
-	} {
-		index := func(object client.Object) []string { return []string{designOf(object)} }
-		if err := manager.GetFieldIndexer().IndexField(ctx, kind, designIndex, index); err != nil {
+	for _, kind := range dependents() {
+		if err := manager.GetFieldIndexer().IndexField(ctx, kind, designIndex, indexByDesign); err != nil {
 			return fmt.Errorf("watch %T (are the CRDs installed?): %w", kind, err)
 		}
 		builder = builder.Watches(kind, toDesign)
 	}
 	return builder.Complete(r)
 }
+
+// dependents are the kinds whose objects name a design.
+func dependents() []client.Object {
+	return []client.Object{&v1alpha1.InformationRequirement{}, &batchv1.Job{}, &corev1.Pod{}, &corev1.ConfigMap{}}
+}
+
+func indexByDesign(object client.Object) []string { return []string{designOf(object)} }
 
 func designOf(object client.Object) string {
 	if requirement, ok := object.(*v1alpha1.InformationRequirement); ok {

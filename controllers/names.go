@@ -32,11 +32,12 @@ func childName(design *v1alpha1.EtlDesign, suffix string) string {
 
 // childMeta copies nothing from the design's own labels and annotations: Argo CD would adopt and prune the child.
 func childMeta(design *v1alpha1.EtlDesign, name string) metav1.ObjectMeta {
+	owner := metav1.NewControllerRef(design, v1alpha1.GroupVersion.WithKind("EtlDesign"))
 	return metav1.ObjectMeta{
 		Name:            name,
 		Namespace:       design.Namespace,
 		Labels:          map[string]string{v1alpha1.DesignLabel: design.Name},
-		OwnerReferences: []metav1.OwnerReference{*metav1.NewControllerRef(design, v1alpha1.GroupVersion.WithKind("EtlDesign"))},
+		OwnerReferences: []metav1.OwnerReference{*owner},
 	}
 }
 

@@ -47,7 +47,11 @@ func runsOf(design *v1alpha1.EtlDesign, jobs []batchv1.Job, pods []corev1.Pod) [
 }
 
 // finished also judges by the runner's own container, because a mesh's sidecar can keep a Job open for ever.
+// A Job that is being deleted is under way until it has gone: losing its pod is no outcome of its run.
 func (r *run) finished() bool {
+	if r.job.DeletionTimestamp != nil {
+		return false
+	}
 	exit := r.container().Terminated
 	return r.ending() != nil || (exit != nil && exit.ExitCode == 0)
 }

@@ -1,0 +1,106 @@
+package cluster_test
+
+import (
+	"os"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+
+	"coal.dev/coal/api/v1alpha1"
+)
+
+var _ = Describe("A fault", func() {
+	var s *site
+	BeforeEach(func() { s = newSite() })
+
+	It("in one requirement stalls it, with the cause, and no other", func() {
+		refused, failing := s.require("refused", "select amont from sale"), s.require("failing", dividesByZero)
+		good := s.require("good", bigSales)
+		whileOperatorIsDown(func() { create(s.design) })
+
+		Expect(await(refused, "Stalled", "Refused")).To(ContainSubstring(`"amont"`))
+		Expect(strings.ToLower(await(failing, "Stalled", "RunFailed"))).To(ContainSubstring("division by zero"))
+		await(good, "Ready", "Published")
+		Expect(s.rows("good")).To(ConsistOf("(1)", "(3)"))
+		Expect(s.awaitRun(1)).To(And(HaveField("Published", 1), HaveField("Failed", 1)))
+		await(s.design, "Ready", "Consolidated")
+		Expect(s.design.Status).To(And(HaveField("Requirements", 2), HaveField("Refused", 1)))
+	})
+
+	It("in a change keeps the last good table, until it is mended", func() {
+		requirement := s.publish("big", bigSales)
+		for sql, reason := range map[string]string{"select 1; select 2": "Refused", dividesByZero: "RunFailed"} {
+			patch(requirement, `{"spec": {"sql": %q}}`, sql)
+			await(requirement, "Stalled", reason)
+			Expect(s.rows("big")).To(ConsistOf("(1)", "(3)"))
+			Expect(requirement.Status.Published.Rows).To(BeEquivalentTo(2))
+		}
+		patch(requirement, `{"spec": {"sql": %q}}`, bigSales+" and id = 3")
+		await(requirement, "Ready", "Published")
+		Expect(s.rows("big")).To(ConsistOf("(3)"))
+	})
+
+	DescribeTable("in the design stalls it and its requirements",
+		func(change, cause string) {
+			create(s.design)
+			patch(s.design, `{"spec": %s}`, change)
+			Expect(await(s.design, "Stalled", "Invalid")).To(ContainSubstring(cause))
+			Expect(await(s.require("big", bigSales), "Stalled", "DesignInvalid")).To(ContainSubstring(cause))
+			Expect(s.jobs()).To(BeEmpty())
+		},
+		Entry("a schedule", `{"schedule": "nightly"}`, `"nightly"`),
+		Entry("a time zone", `{"timeZone": "Mars/Olympus"}`, "Mars/Olympus"),
+		Entry("a key", `{"sources": [{"name": "s", "connection": "oltp", "columns": [{"name": "c", "type": "text"}],
+			"primaryKey": ["absent"]}]}`, `"absent"`),
+		Entry("no claim", `{"connections": [{"name": "oltp", "files": {}}, {"name": "dw", "files": {}}]}`, "claimName"),
+		Entry("a path out of its claim", `{"connections": [{"name": "oltp", "files": {"claimName": "c", "path": ".."}},
+			{"name": "dw", "files": {"claimName": "c"}}]}`, "inside its claim"),
+	)
+
+	It("in the warehouse stalls the design, and shows no password", func() {
+		s.createSecret("wrong", s.uri[:strings.LastIndex(s.uri, "/")]+"/no_such_database")
+		s.design.Spec.Connections[1].Postgres.SecretRef.Name = "wrong"
+		create(s.design)
+		Expect(await(s.require("big", bigSales), "Stalled", "RunFailed")).To(ContainSubstring("no_such_database"))
+		Expect(await(s.design, "Stalled", "RunFailed")).To(ContainSubstring("no_such_database"))
+
+		Expect(kube.Kubectl(ctx, "", "get", "etl,ir,configmaps,jobs,pods,events", "-o", "yaml", "-n", s.namespace)).
+			NotTo(ContainSubstring(password))
+		Expect(os.ReadFile(kube.Kubelet.Log(s.namespace, s.awaitRun(1).Job))).NotTo(ContainSubstring(password))
+	})
+
+	It("that loses the report fails the run", func() {
+		release := kube.Kubelet.Hold(s.namespace)
+		create(s.design)
+		requirement := s.require("big", bigSales)
+		Eventually(s.status).ShouldNot(HaveField("ActiveJob", ""))
+		remove(&corev1.ConfigMap{ObjectMeta: s.meta(s.design.Status.ActiveJob)})
+		release()
+		Expect(await(requirement, "Stalled", "RunFailed")).To(ContainSubstring("without a report: exit status 1"))
+	})
+
+	Context("of a missing Secret", func() {
+		var requirement *v1alpha1.InformationRequirement
+		BeforeEach(func() {
+			s.design.Spec.Connections[0].Postgres.SecretRef.Name = "late"
+			create(s.design)
+			requirement = s.require("big", bigSales)
+			Eventually(func() string { return await(requirement, "Reconciling", "Running") }).
+				Should(ContainSubstring(`Secret "late"`))
+		})
+
+		It("passes when the Secret comes", func() {
+			s.createSecret("late", s.uri)
+			await(requirement, "Ready", "Published")
+		})
+
+		It("does not hold up the change that mends it", func() {
+			patch(s.design, `{"spec": {"connections": [{"name": "oltp", "postgres": {"secretRef": {"name": "db"}}},
+				{"name": "dw", "postgres": {"secretRef": {"name": "db"}, "schema": "marts"}}]}}`)
+			await(requirement, "Ready", "Published")
+			Expect(s.jobs()).To(HaveLen(1))
+		})
+	})
+})

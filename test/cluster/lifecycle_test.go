@@ -1,0 +1,126 @@
+package cluster_test
+
+import (
+	"fmt"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+)
+
+var _ = Describe("A design's life", func() {
+	var s *site
+	BeforeEach(func() { s = newSite() })
+
+	It("loads each change, and keeps a bounded history", func() {
+		requirement := s.publish("one", "select id from sale where id = 1")
+		for id := int64(2); id <= 4; id++ {
+			patch(requirement, `{"spec": {"sql": "select id from sale where id = %d"}}`, id)
+			await(requirement, "Ready", "Published")
+			s.awaitRun(id)
+			Expect(s.rows("one")).To(ConsistOf(fmt.Sprintf("(%d)", id)))
+		}
+		Eventually(s.jobs).Should(HaveLen(history))
+		Eventually(s.configMaps).Should(HaveLen(2*history), "a revision and a report for each Job")
+	})
+
+	It("makes a change wait for the run under way", func() {
+		release := kube.Kubelet.Hold(s.namespace)
+		create(s.design)
+		requirement := s.require("big", bigSales)
+		await(requirement, "Reconciling", "Running")
+		patch(requirement, `{"spec": {"sql": %q}}`, bigSales+" and id = 3")
+		await(requirement, "Reconciling", "Queued")
+		Expect(s.jobs()).To(HaveLen(1))
+
+		release()
+		await(requirement, "Ready", "Published")
+		Expect(s.rows("big")).To(ConsistOf("(3)"))
+		s.awaitRun(2)
+	})
+
+	It("takes a deleted requirement out without a run, and drops its table only when told to prune", func() {
+		remove(s.publish("big", bigSales))
+		Eventually(s.status).Should(HaveField("Requirements", 0))
+		var revision corev1.ConfigMap
+		Expect(s.get(s.design.Status.ConfigMap, &revision)).To(Succeed())
+		Expect(revision.Data["design.json"]).NotTo(ContainSubstring(`"big"`))
+		s.awaitRun(1)
+		Expect(s.rows("big")).To(HaveLen(2))
+
+		await(s.require("kept", byCity), "Ready", "Published")
+		patch(s.design, `{"spec": {"warehouse": {"prune": true}}}`)
+		Expect(s.awaitRun(3)).To(And(HaveField("Published", 0), HaveField("Error", "")))
+		Expect(s.rows("big")).Error().To(MatchError(ContainSubstring("does not exist")))
+		Expect(s.rows("kept")).To(HaveLen(2))
+	})
+
+	It("loads again a requirement that was deleted and created anew", func() {
+		remove(s.publish("big", bigSales))
+		await(s.require("big", bigSales), "Ready", "Published")
+		s.awaitRun(2)
+	})
+
+	It("hands over a requirement that moves to another design", func() {
+		requirement := s.publish("big", bigSales)
+		other := s.design.DeepCopy()
+		other.ObjectMeta, other.Spec.Connections[1].Postgres.Schema = s.meta("other"), "elsewhere"
+		create(other)
+		patch(requirement, `{"spec": {"designRef": {"name": "other"}}}`)
+		await(requirement, "Ready", "Published")
+		Expect(requirement.Status.LastRun.Job).To(HavePrefix("other-"))
+		Eventually(s.status).Should(HaveField("Requirements", 0))
+	})
+
+	It("restores a deleted revision", func() {
+		s.publish("big", bigSales)
+		revision := &corev1.ConfigMap{ObjectMeta: s.meta(s.design.Status.ConfigMap)}
+		remove(revision)
+		Eventually(func() error { return s.get(revision.Name, revision) }).Should(Succeed())
+		Expect(revision.Data).To(HaveKey("design.json"))
+	})
+
+	It("does not run again because a finished Job was deleted", func() {
+		s.publish("big", bigSales)
+		remove(&batchv1.Job{ObjectMeta: s.meta(s.design.Status.LastRun.Job)})
+		Eventually(s.configMaps).Should(HaveLen(1), "the operator has seen it go, and taken its report")
+		Expect(s.jobs()).To(BeEmpty())
+	})
+
+	It("merges but does not run while suspended", func() {
+		s.design.Spec.Suspend = true
+		create(s.design)
+		requirement := s.require("big", bigSales)
+		await(requirement, "Reconciling", "Suspended")
+		await(s.design, "Ready", "Consolidated")
+		Expect(s.jobs()).To(BeEmpty())
+		patch(s.design, `{"spec": {"suspend": false}}`)
+		await(requirement, "Ready", "Published")
+	})
+
+	It("runs on its schedule, and only then without runOnChange", func() {
+		s.design.Spec.RunOnChange = new(false)
+		create(s.design)
+		requirement := s.require("big", bigSales)
+		await(requirement, "Reconciling", "AwaitingSchedule")
+		Expect(s.jobs()).To(BeEmpty())
+
+		patch(s.design, `{"spec": {"schedule": "@every 3s"}}`)
+		DeferCleanup(remove, s.design)
+		await(requirement, "Ready", "Published")
+		Expect(s.database.Exec(ctx, "insert into sale values (5, 'Oslo', 9)")).Error().NotTo(HaveOccurred())
+		Eventually(s.rows).WithArguments("big").Should(ConsistOf("(1)", "(3)", "(5)"))
+	})
+
+	It("ends with its children collected and its tables kept", func() {
+		requirement := s.publish("big", bigSales)
+		remove(s.design)
+		await(requirement, "Reconciling", "DesignNotFound")
+		Eventually(func() (string, error) {
+			return kube.Kubectl(ctx, "", "get", "configmaps,jobs,pods,serviceaccounts,roles,rolebindings",
+				"-o", "name", "-n", s.namespace)
+		}).Should(BeEmpty())
+		Expect(s.rows("big")).To(HaveLen(2))
+	})
+})

@@ -1,0 +1,77 @@
+package cluster_test
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"testing"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"coal.dev/coal/test/cluster"
+	"coal.dev/coal/test/pgtest"
+)
+
+// history is the operator's --history.
+const history = 2
+
+var (
+	ctx      = context.Background()
+	kube     *cluster.Cluster
+	postgres *pgtest.Server
+	// metricsAddress is where the operator counts its passes and its requests.
+	metricsAddress string
+)
+
+func TestCluster(t *testing.T) {
+	RegisterFailHandler(Fail)
+	SetDefaultEventuallyTimeout(3 * time.Minute)
+	SetDefaultEventuallyPollingInterval(100 * time.Millisecond)
+	RunSpecs(t, "The operator on a real control plane")
+}
+
+var _ = BeforeSuite(func() {
+	log.SetLogger(GinkgoLogr)
+	folder := GinkgoT().TempDir()
+	output, err := exec.Command("go", "build", "-o", folder, "../../cmd/coal", "../../cmd/manager").CombinedOutput()
+	Expect(err).NotTo(HaveOccurred(), string(output))
+
+	postgres, err = pgtest.Start(ctx)
+	Expect(err).NotTo(HaveOccurred())
+	DeferCleanup(postgres.Stop)
+
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	Expect(err).NotTo(HaveOccurred())
+	metricsAddress = listener.Addr().String()
+	Expect(listener.Close()).To(Succeed())
+
+	kube, err = cluster.Start(ctx, cluster.Options{
+		Config: "../../config", Programs: folder, Folder: folder,
+		ManagerFlags: []string{
+			"--settle-time=200ms", "--job-retries=0", fmt.Sprint("--history=", history),
+			"--metrics-bind-address", metricsAddress,
+		},
+	})
+	Expect(err).NotTo(HaveOccurred())
+	DeferCleanup(kube.Stop)
+})
+
+var _ = JustAfterEach(func() {
+	if CurrentSpecReport().Failed() {
+		text, err := os.ReadFile(kube.ManagerLog())
+		GinkgoWriter.Printf("The end of the operator's log (%v):\n%s\n", err, text[max(len(text)-4096, 0):])
+	}
+})
+
+// whileOperatorIsDown makes some changes reach the operator together, however slow this machine is.
+func whileOperatorIsDown(changes func()) {
+	GinkgoHelper()
+	kube.StopManager()
+	defer func() { Expect(kube.StartManager(ctx)).To(Succeed()) }()
+	changes()
+}
