@@ -24,7 +24,9 @@ const (
 	// name is that of the example's design, and of its Secret.
 	name     = "tpch"
 	examples = "examples/tpch"
-	patience = 10 * time.Minute
+
+	pollInterval = 200 * time.Millisecond
+	patience     = 10 * time.Minute
 )
 
 type demo struct {
@@ -44,6 +46,9 @@ func (d *demo) show(ctx context.Context) error {
 			return err
 		}
 		tables = append(tables, table)
+	}
+	if err := d.runAll(ctx); err != nil {
+		return err
 	}
 	if err := d.kubectl(ctx, "get", "etl,ir"); err != nil {
 		return err
@@ -79,7 +84,11 @@ func (d *demo) applyDesign(ctx context.Context) error {
 	if err := d.kubectl(ctx, "apply", "-f", filepath.Join(examples, "design.yaml")); err != nil {
 		return err
 	}
-	return d.kubectl(ctx, "patch", "etl", name, "--type=merge", "-p", fmt.Sprintf(`{"spec":{"engine":%q}}`, d.engine))
+	return d.patchDesign(ctx, "engine", string(d.engine))
+}
+
+func (d *demo) patchDesign(ctx context.Context, field, value string) error {
+	return d.kubectl(ctx, "patch", "etl", name, "--type=merge", "-p", fmt.Sprintf(`{"spec":{%q:%q}}`, field, value))
 }
 
 // applyRequirement returns the requirement's table once it has been published.
@@ -99,30 +108,68 @@ func (d *demo) applyRequirement(ctx context.Context, name string) (string, error
 	if err != nil {
 		return "", err
 	}
-	var job batchv1.Job
-	if err := d.get(ctx, status.LastRun.Job, &job); err != nil {
+	fmt.Printf("  reused:    %d of its %d operations\n", status.Reused, status.Operations)
+	if err := d.printJob(ctx, status.LastRun.Job); err != nil {
 		return "", err
 	}
-	pod := job.Spec.Template.Spec
-	fmt.Printf("  reused:    %d of its %d operations\n", status.Reused, status.Operations)
-	fmt.Println("  ConfigMap:", pod.Volumes[0].Projected.Sources[0].ConfigMap.Name)
-	fmt.Println("  Job ran:  ", strings.Join(append(pod.Containers[0].Command, pod.Containers[0].Args...), " "))
 	fmt.Printf("  published: %d rows in %s\n", status.Published.Rows, status.Table)
 	return status.Table, nil
 }
 
+// runAll has the schedule run the whole consolidated design. So far each Job has run only the newcomer's slice.
+func (d *demo) runAll(ctx context.Context) error {
+	var design v1alpha1.EtlDesign
+	if err := d.get(ctx, name, &design); err != nil {
+		return err
+	}
+	age := time.Since(design.CreationTimestamp.Time).Round(time.Second) // As an interval, it is due at once.
+	if err := d.patchDesign(ctx, "schedule", fmt.Sprint("@every ", age)); err != nil {
+		return err
+	}
+	if err := d.await(ctx, name, &design, func() bool { return design.Status.LastScheduleTime != nil }); err != nil {
+		return err
+	}
+	last := design.Status.LastRun
+	if err := d.printJob(ctx, last.Job); err != nil {
+		return err
+	}
+	if last.Failed > 0 {
+		return fmt.Errorf("%d requirements failed in Job %s", last.Failed, last.Job)
+	}
+	fmt.Printf("  published: all %d tables, from one consolidated flow\n", last.Published)
+	return nil
+}
+
+func (d *demo) printJob(ctx context.Context, name string) error {
+	var job batchv1.Job
+	if err := d.get(ctx, name, &job); err != nil {
+		return err
+	}
+	pod := job.Spec.Template.Spec
+	fmt.Println("  ConfigMap:", pod.Volumes[0].Projected.Sources[0].ConfigMap.Name)
+	fmt.Println("  Job ran:  ", strings.Join(append(pod.Containers[0].Command, pod.Containers[0].Args...), " "))
+	return nil
+}
+
+// await reads an object again and again, until done says so.
+func (d *demo) await(ctx context.Context, name string, object client.Object, done func() bool) error {
+	return wait.PollUntilContextTimeout(ctx, pollInterval, patience, true, func(ctx context.Context) (bool, error) {
+		err := d.get(ctx, name, object)
+		return err == nil && done(), err
+	})
+}
+
 func (d *demo) awaitReady(ctx context.Context, name string) (v1alpha1.InformationRequirementStatus, error) {
 	var requirement v1alpha1.InformationRequirement
-	err := wait.PollUntilContextTimeout(ctx, 200*time.Millisecond, patience, true, func(ctx context.Context) (bool, error) {
-		if err := d.get(ctx, name, &requirement); err != nil {
-			return false, err
-		}
-		if stalled := meta.FindStatusCondition(requirement.Status.Conditions, v1alpha1.ConditionStalled); stalled != nil {
-			return false, fmt.Errorf("%s is stalled: %s", name, stalled.Message)
-		}
-		return meta.IsStatusConditionTrue(requirement.Status.Conditions, v1alpha1.ConditionReady), nil
+	status := &requirement.Status
+	err := d.await(ctx, name, &requirement, func() bool {
+		return meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionReady) ||
+			meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionStalled)
 	})
-	return requirement.Status, err
+	if stalled := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionStalled); stalled != nil {
+		err = fmt.Errorf("%s is stalled: %s", name, stalled.Message)
+	}
+	return *status, err
 }
 
 func (d *demo) saveRevision(ctx context.Context) error {
