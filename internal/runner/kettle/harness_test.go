@@ -201,9 +201,9 @@ func (b *bench) load(a attempt.Attempt) attempt.Result {
 }
 
 // expectPostgresRows runs the reports in one attempt, and compares each table as text, so scales and signs count.
-func (b *bench) expectPostgresRows() {
+func (b *bench) expectPostgresRows(a attempt.Attempt) {
 	b.t.Helper()
-	result := b.load(b.staged())
+	result := b.load(a)
 	for table, query := range b.reports {
 		b.expectTable(table, query)
 		b.Expect(b.lines("select count(*)::text from " + mart(table))).To(ConsistOf(fmt.Sprint(result.Rows[table])))

@@ -2,6 +2,7 @@ package kettle
 
 import (
 	"cmp"
+	"crypto/tls"
 	"crypto/x509"
 	"errors"
 	"fmt"
@@ -42,9 +43,9 @@ func jdbcTargetOf(uri, folder string) (jdbcTarget, error) {
 		return jdbcTarget{}, err
 	}
 	_, query, _ := strings.Cut(uri, "?")
-	given, _ := url.ParseQuery(query) // It has been parsed once.
+	given, _ := url.ParseQuery(strings.ReplaceAll(query, "+", "%2B")) // It has been parsed once, as libpq would.
 	options := sessionOptions(config, given)
-	if err := addTLSOptions(options, config, given, folder); err != nil {
+	if err := addTLSOptions(options, given, folder); err != nil {
 		return jdbcTarget{}, err
 	}
 	port := strings.LastIndex(servers, ":")
@@ -86,9 +87,9 @@ func sessionOptions(config *pgconn.Config, given url.Values) url.Values {
 	return options
 }
 
-func addTLSOptions(options url.Values, config *pgconn.Config, given url.Values, folder string) error {
-	if given.Get("channel_binding") == "require" || given.Has("require_auth") {
-		return errors.New("the JDBC driver of Kettle 9.4 cannot enforce channel_binding or require_auth")
+func addTLSOptions(options, given url.Values, folder string) error {
+	if given.Get("channel_binding") == "require" || given.Has("require_auth") || given.Has("sslcrl") {
+		return errors.New("the JDBC driver of Kettle 9.4 cannot enforce channel_binding, require_auth or sslcrl")
 	}
 	for name, variable := range sharedOptions {
 		if value := cmp.Or(given.Get(name), os.Getenv(variable)); value != "" {
@@ -103,17 +104,22 @@ func addTLSOptions(options url.Values, config *pgconn.Config, given url.Values, 
 	case root != "" && options.Get("sslmode") == "require":
 		options.Set("sslmode", "verify-ca") // As libpq does; JDBC would check nothing.
 	}
-	if config.TLSConfig == nil || len(config.TLSConfig.Certificates) == 0 {
+	key := cmp.Or(given.Get("sslkey"), os.Getenv("PGSSLKEY"))
+	if key == "" {
 		return nil
 	}
-	path, err := writeKey(config, folder)
+	path, err := convertKey(options.Get("sslcert"), key, folder)
 	options.Set("sslkey", path)
 	return err
 }
 
-// writeKey stores the client's key in the only form that JDBC reads, which is not PEM.
-func writeKey(config *pgconn.Config, folder string) (string, error) {
-	key, err := x509.MarshalPKCS8PrivateKey(config.TLSConfig.Certificates[0].PrivateKey)
+// convertKey stores the client's key in the only form that JDBC reads, which is not PEM.
+func convertKey(certificateFile, keyFile, folder string) (string, error) {
+	pair, err := tls.LoadX509KeyPair(certificateFile, keyFile)
+	if err != nil {
+		return "", fmt.Errorf("reading sslcert and sslkey, which for Kettle may not be encrypted: %w", err)
+	}
+	key, err := x509.MarshalPKCS8PrivateKey(pair.PrivateKey)
 	if err != nil {
 		return "", fmt.Errorf("converting sslkey: %w", err)
 	}

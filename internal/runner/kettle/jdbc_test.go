@@ -1,6 +1,13 @@
 package kettle
 
 import (
+	"crypto/ed25519"
+	"crypto/rand"
+	"crypto/x509"
+	"encoding/pem"
+	"net/url"
+	"os"
+	"path/filepath"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -23,6 +30,27 @@ func TestURIsBecomeJDBC(t *testing.T) {
 	} {
 		NewWithT(t).Expect(jdbcTargetOf(uri, t.TempDir())).To(Equal(want), uri)
 	}
+}
+
+func TestClientKeyIsConvertedForJDBC(t *testing.T) {
+	g, folder := NewWithT(t), t.TempDir()
+	public, private, err := ed25519.GenerateKey(nil)
+	g.Expect(err).NotTo(HaveOccurred())
+	certificate, err := x509.CreateCertificate(rand.Reader, &x509.Certificate{}, &x509.Certificate{}, public, private)
+	g.Expect(err).NotTo(HaveOccurred())
+	key, err := x509.MarshalPKCS8PrivateKey(private)
+	g.Expect(err).NotTo(HaveOccurred())
+	both := filepath.Join(folder, "client.pem")
+	g.Expect(os.WriteFile(both, append(
+		pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate}),
+		pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})...), 0o600)).To(Succeed())
+
+	target, err := jdbcTargetOf("postgres://ann@db.invalid/db?sslcert="+both+"&sslkey="+both, folder)
+	g.Expect(err).NotTo(HaveOccurred())
+	options, err := url.ParseQuery(target.options)
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(options.Get("sslcert")).To(Equal(both))
+	g.Expect(os.ReadFile(options.Get("sslkey"))).To(Equal(key))
 }
 
 func TestURIsThatJDBCCannotHonour(t *testing.T) {

@@ -2,6 +2,7 @@ package kettle_test
 
 import (
 	"fmt"
+	"regexp"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -47,7 +48,13 @@ func TestOperationsOnAwkwardKeys(t *testing.T) {
 			from (select id, k from a order by k nulls first, id desc limit 200) t group by k`,
 		"any_three": "select count(*) as c from (select id from a limit 3) t",
 	}
-	b.expectPostgresRows()
+	b.expectPostgresRows(b.staged())
+
+	spilling, sortSize := b.staged(), regexp.MustCompile(`<sort_size>\d+`)
+	for name, content := range spilling.Files {
+		spilling.Files[name] = sortSize.ReplaceAll(content, []byte("<sort_size>50"))
+	}
+	b.expectPostgresRows(spilling)
 }
 
 // Each report forks a stream and joins it again, with many times more rows than the buffers between steps hold.
@@ -65,7 +72,7 @@ func TestDiamondsFinish(t *testing.T) {
 			left join t b on b.id > a.id - 50000 group by a.id`,
 		"reunited": "select id from t where k < 700 union all select id from t where k > 300",
 	}
-	b.expectPostgresRows()
+	b.expectPostgresRows(b.staged())
 }
 
 // PostgreSQL allows 100 connections, and each Table Output holds one.
@@ -75,7 +82,7 @@ func TestMoreTablesThanConnections(t *testing.T) {
 	for k := range 110 {
 		b.reports[fmt.Sprintf("part%d", k)] = fmt.Sprintf("select i, s from t where k = %d", k)
 	}
-	b.expectPostgresRows()
+	b.expectPostgresRows(b.staged())
 }
 
 func TestNowIsTheAttemptsInstant(t *testing.T) {
