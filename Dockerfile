@@ -13,6 +13,16 @@ RUN go mod download
 COPY . .
 RUN CGO_ENABLED=1 go build -trimpath -ldflags='-s -w' -o /out/ ./cmd/coal ./cmd/manager
 
+FROM ${BASE_IMAGE} AS manager
+COPY --from=build /out/manager /usr/local/bin/
+USER 65532:65532
+ENTRYPOINT ["manager"]
+
+FROM ${BASE_IMAGE} AS runner
+COPY --from=build /out/coal /usr/local/bin/
+USER 65532:65532
+ENTRYPOINT ["coal"]
+
 FROM ${JAVA_IMAGE} AS pdi
 # A zip of Pentaho Data Integration 9.4, the last line under Apache-2.0. The sum is that of 9.4.0.0-343.
 ARG PDI_URL
@@ -25,19 +35,9 @@ RUN echo "${PDI_SHA256}  /pdi.zip" | sha256sum --check \
     && chmod -R a+rX /unpacked \
     && chmod a+x /unpacked/data-integration/*.sh
 
-FROM ${BASE_IMAGE} AS manager
-COPY --from=build /out/manager /usr/local/bin/
-USER 65532:65532
-ENTRYPOINT ["manager"]
-
 FROM ${JAVA_IMAGE} AS runner-kettle
 COPY --from=pdi /unpacked/data-integration /opt/data-integration
 COPY --from=build /out/coal /usr/local/bin/
 ENV PDI_HOME=/opt/data-integration
-USER 65532:65532
-ENTRYPOINT ["coal"]
-
-FROM ${BASE_IMAGE} AS runner
-COPY --from=build /out/coal /usr/local/bin/
 USER 65532:65532
 ENTRYPOINT ["coal"]
