@@ -3,8 +3,10 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-COAL_HOP_HOME=${COAL_HOP_HOME:-$(hack/hop.sh)}
-export COAL_HOP_HOME
+if [[ -z ${COAL_HOP_HOME:-} && -e hack/hop.sh ]]; then
+  COAL_HOP_HOME=$(bash hack/hop.sh)
+  export COAL_HOP_HOME
+fi
 
 log=.tools/test.log
 status=0
@@ -19,6 +21,9 @@ count() { grep -cE "^\s*--- $1: " "$log" || true; }
 sed -nE 's/^\s*--- SKIP: (\S+).*/skipped: \1/p' "$log" | awk 'NR <= 40; NR == 41 { print "skipped: and more" }'
 if [[ -z ${PDI_HOME:-} ]]; then
   echo "NOT TESTED ON REAL KETTLE: set PDI_HOME to a Pentaho Data Integration 9.4 folder to run those tests."
+fi
+if [[ -z ${COAL_HOP_HOME:-} ]]; then
+  echo "NOT TESTED ON APACHE HOP: COAL_HOP_HOME is not set."
 fi
 echo "$(count PASS) passed, $(count FAIL) failed, $(count SKIP) skipped"
 exit $status
