@@ -47,8 +47,7 @@ func counterparts(design *flow.Graph, added flow.Operation, usedByOthers func(fl
 		}
 	}
 	for _, input := range added.Inputs() {
-		chain := flow.FilterChain(input)
-		visit(chain[len(chain)-1])
+		visit(flow.Unfiltered(input))
 	}
 	ranked := slices.SortedFunc(maps.Values(ops), func(a, b flow.Operation) int {
 		return cmp.Or(

@@ -17,30 +17,35 @@ type Model interface {
 
 // Kettle returns the model of a row-at-a-time engine that sorts to join and to group.
 func Kettle() Model {
-	return perRow{read: 4, write: 6, pass: 1, expression: 0.25, hash: 1, sort: 0.5, emit: 1, copy: 0.3}
+	return perRow{read: 4, write: 6, pass: 0.5, expression: 0.25, hash: 1, sort: 0.5, copy: 0.3}
 }
 
 // DuckDB returns the model of a vectorized engine that hashes to join and to group, and must store a result
 // to share it.
 func DuckDB() Model {
-	return perRow{read: 20, write: 20, pass: 0.05, expression: 0.1, hash: 1, emit: 1, store: 0.8, copy: 0.1}
+	return perRow{read: 20, write: 20, pass: 0.05, expression: 0.1, hash: 1, store: 0.3, copy: 0.1}
 }
 
 // perRow prices each kind of work by the row.
 type perRow struct {
 	read, write float64
-	// pass is for a row that goes through any operation, and expression for each that is evaluated on it.
+	// pass is for a row that an operation looks at, and expression for each that is evaluated on it.
 	pass, expression float64
 	// hash is for matching or grouping a row, and sort for each comparison that must come first.
 	hash, sort float64
 	// store is for keeping a row of a shared result, and copy for handing it to each reader.
 	store, copy float64
-	// emit is for a row that a join or union gives. It is no less than forking that row in two: else sharing
-	// an equal operation, which cannot be declined, could make a design dearer than its requirements apart.
-	emit float64
 }
 
 func (m perRow) Operation(op flow.Operation, sizes *Estimator) float64 {
+	return m.work(op, sizes) + m.emit(sizes.Rows(op))
+}
+
+// emit prices giving rows, at what forking them in two costs. Equal operations are shared whatever the price, so
+// any less could make a design dearer than its requirements apart.
+func (m perRow) emit(rows float64) float64 { return m.Fork(rows, 2) }
+
+func (m perRow) work(op flow.Operation, sizes *Estimator) float64 {
 	rows := sizes.Rows(op)
 	switch op := op.(type) {
 	case *flow.Source:
@@ -53,7 +58,7 @@ func (m perRow) Operation(op flow.Operation, sizes *Estimator) float64 {
 		return m.evaluate(rows, len(op.Exprs))
 	case *flow.Aggregate:
 		input := sizes.Rows(op.Input)
-		price := m.evaluate(input, len(op.Groups)+len(op.Measures)) + rows*m.pass
+		price := m.evaluate(input, len(op.Groups)+len(op.Measures))
 		if len(op.Groups) > 0 {
 			price += m.match(input)
 		}
@@ -61,9 +66,7 @@ func (m perRow) Operation(op flow.Operation, sizes *Estimator) float64 {
 	case *flow.Limit:
 		return m.match(sizes.Rows(op.Input))
 	case *flow.Join:
-		return m.join(sizes.JoinOrder(op))
-	case *flow.Union:
-		return rows * m.emit
+		return m.join(sizes.JoinOrder(op)) - m.emit(rows) // Its last step has paid that.
 	default:
 		return rows * m.pass
 	}
@@ -86,6 +89,6 @@ func (m perRow) join(tree *JoinTree) float64 {
 	if tree.First == nil {
 		return 0
 	}
-	price := m.match(tree.First.Rows) + m.match(tree.Second.Rows) + tree.Pairs*m.emit
+	price := m.match(tree.First.Rows) + m.match(tree.Second.Rows) + m.emit(max(tree.Pairs, tree.Rows))
 	return price + m.join(tree.First) + m.join(tree.Second)
 }

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"math/big"
 	"slices"
 	"strings"
 )
@@ -28,7 +29,7 @@ func canBeNull(op Op, args []*Expr) bool {
 func canFail(op Op, typ Type, args []*Expr) bool {
 	switch op {
 	case Add, Subtract, Multiply, Negate, Abs:
-		return typ.IsInteger()
+		return typ.IsInteger() && resultBits(op, args) >= typ.Bits()-1
 	case Divide, Modulo:
 		return !args[1].IsValue() || args[1].sign() <= 0
 	case Sqrt, Ln, Exp, Power, MakeDate:
@@ -38,12 +39,41 @@ func canFail(op Op, typ Type, args []*Expr) bool {
 	case SplitPart:
 		return !args[2].IsValue() || args[2].sign() == 0
 	case Like:
-		pattern := args[1].value
-		return !args[1].IsValue() || (len(pattern)-len(strings.TrimRight(pattern, `\`)))%2 == 1
+		pattern := args[1]
+		if pattern.op == Lower { // As in ILIKE. It leaves backslashes as they are.
+			pattern = pattern.args[0]
+		}
+		return !pattern.IsValue() || (len(pattern.value)-len(strings.TrimRight(pattern.value, `\`)))%2 == 1
 	case Cast:
 		return castCanFail(args[0].typ, typ)
 	default:
 		return false
+	}
+}
+
+// resultBits bounds integer arithmetic: the size of its result is at most 2 to that power.
+func resultBits(op Op, args []*Expr) int {
+	switch op {
+	case Add, Subtract:
+		return max(magnitudeBits(args[0]), magnitudeBits(args[1])) + 1
+	case Multiply:
+		return magnitudeBits(args[0]) + magnitudeBits(args[1])
+	default:
+		return magnitudeBits(args[0])
+	}
+}
+
+func magnitudeBits(e *Expr) int {
+	most := e.typ.Bits() - 1
+	switch {
+	case e.IsValue():
+		return big.NewInt(e.Int64()).BitLen()
+	case e.op == Cast && e.args[0].typ.IsInteger():
+		return min(magnitudeBits(e.args[0]), most)
+	case e.op == Add || e.op == Subtract || e.op == Multiply:
+		return min(resultBits(e.op, e.args), most)
+	default:
+		return most
 	}
 }
 

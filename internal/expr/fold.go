@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -25,6 +26,8 @@ func fold(op Op, typ Type, args []*Expr) *Expr {
 		return foldArithmetic(op, typ, args[0], args[1])
 	case AddDays:
 		return calendarConstant(Date, args[0].Time().AddDate(0, 0, int(args[1].Int64())))
+	case MakeDate:
+		return parseTime(fmt.Sprintf("%04d-%d-%d", args[0].Int64(), args[1].Int64(), args[2].Int64()), Date, time.UTC)
 	case AddInterval:
 		moved := addMonths(args[0].Time(), int(args[1].Int64()))
 		return calendarConstant(typ.Kind, time.UnixMicro(moved.UnixMicro()+args[2].Int64()).UTC())

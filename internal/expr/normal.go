@@ -122,7 +122,7 @@ func Conjuncts(predicates ...*Expr) []*Expr {
 	for _, part := range AllOf(predicates...).split(And) {
 		switch {
 		case part.IsTrue():
-		case part.op == Or && part.Movable():
+		case part.op == Or:
 			conjuncts = append(conjuncts, factorDisjunction(part)...)
 		default:
 			conjuncts = append(conjuncts, part)
@@ -133,7 +133,8 @@ func Conjuncts(predicates ...*Expr) []*Expr {
 
 func factorDisjunction(disjunction *Expr) []*Expr {
 	common := slices.DeleteFunc(slices.Clone(disjunction.args[0].split(And)), func(candidate *Expr) bool {
-		return !all(disjunction.args, func(branch *Expr) bool { return Contains(branch.split(And), candidate) })
+		inEach := all(disjunction.args, func(branch *Expr) bool { return Contains(branch.split(And), candidate) })
+		return !inEach || !candidate.Movable()
 	})
 	if len(common) == 0 {
 		return []*Expr{disjunction}
@@ -171,4 +172,14 @@ func (e *Expr) ReadsOnly(allowed func(ColumnID) bool) bool {
 		return allowed(e.Column())
 	}
 	return all(e.args, func(arg *Expr) bool { return arg.ReadsOnly(allowed) })
+}
+
+// InOrder returns the conjuncts that are free to move, and the others as one predicate that keeps their order, or
+// as none. One that can fail may be the guard of the next.
+func InOrder(conjuncts []*Expr) (movable, ordered []*Expr) {
+	rest := slices.DeleteFunc(slices.Clone(conjuncts), (*Expr).Movable)
+	if len(rest) == 0 {
+		return conjuncts, nil
+	}
+	return Without(conjuncts, rest), []*Expr{AllOf(rest...)}
 }

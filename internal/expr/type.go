@@ -35,7 +35,8 @@ const (
 	// Unconstrained values are exact, with any number of digits. An engine with fixed-point decimals
 	// holds them at Scale, and fails on a value that needs more.
 	Unconstrained Scaling = "unconstrained"
-	// Quotient values come from a division, and must agree with PostgreSQL's to 12 significant digits.
+	// Quotient values come from a division, and must agree with PostgreSQL's to 12 significant digits. Long
+	// products of Unconstrained values count too, as they need the same room.
 	Quotient Scaling = "quotient"
 )
 

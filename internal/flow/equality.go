@@ -16,6 +16,15 @@ func EquatedColumns(predicate *expr.Expr) (a, b expr.ColumnID, ok bool) {
 	return args[0].Column(), args[1].Column(), true
 }
 
+// EquatesSides reports whether a predicate over a join can be a key: an equality between different sides.
+func EquatesSides(predicate *expr.Expr) bool {
+	if predicate.Op() != expr.Equal {
+		return false
+	}
+	left, right := RolesOf(predicate.Args()[0]), RolesOf(predicate.Args()[1])
+	return len(left) > 0 && len(right) > 0 && len(RolesOf(predicate)) == len(left)+len(right)
+}
+
 // Equalities sorts columns into classes that are equal on every row.
 type Equalities map[expr.ColumnID]expr.ColumnID
 
@@ -39,6 +48,9 @@ func (e Equalities) Equate(a, b expr.ColumnID) bool {
 	return a != b
 }
 
+// maxEquated bounds the columns of a class that are equated in pairs, since the pairs grow as its square.
+const maxEquated = 8
+
 // withImpliedEqualities adds a = c to a = b and b = c, so that a join is the same however its chain of
 // equalities was written, and any two of its sides can be joined first.
 func withImpliedEqualities(conditions []*expr.Expr) []*expr.Expr {
@@ -49,11 +61,16 @@ func withImpliedEqualities(conditions []*expr.Expr) []*expr.Expr {
 			refs[a], refs[b] = condition.Args()[0], condition.Args()[1]
 		}
 	}
-	ids := slices.Sorted(maps.Keys(refs))
-	for i, a := range ids {
-		for _, b := range ids[:i] {
-			if classes.Class(a) == classes.Class(b) && RoleOf(a) != RoleOf(b) {
-				conditions = append(conditions, expr.Test(expr.Equal, refs[a], refs[b]))
+	members := map[expr.ColumnID][]expr.ColumnID{}
+	for _, id := range slices.Sorted(maps.Keys(refs)) {
+		members[classes.Class(id)] = append(members[classes.Class(id)], id)
+	}
+	for _, ids := range members {
+		for i := 0; i < len(ids) && len(ids) <= maxEquated; i++ {
+			for _, other := range ids[:i] {
+				if RoleOf(ids[i]) != RoleOf(other) {
+					conditions = append(conditions, expr.Test(expr.Equal, refs[ids[i]], refs[other]))
+				}
 			}
 		}
 	}

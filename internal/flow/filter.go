@@ -21,6 +21,12 @@ func NewFilter(input Operation, predicates ...*expr.Expr) Operation {
 	return filter
 }
 
+// Where filters by conjuncts as a WHERE does: those that can fail go last, and keep their order.
+func Where(input Operation, conjuncts ...*expr.Expr) Operation {
+	movable, ordered := expr.InOrder(conjuncts)
+	return NewFilter(NewFilter(input, movable...), ordered...)
+}
+
 // Movable reports whether the filter may see other rows than it does.
 func (f *Filter) Movable() bool { return expr.AllMovable(f.Predicates) }
 
@@ -31,6 +37,12 @@ func FilterChain(op Operation) []Operation {
 		chain = append(chain, filter.Input)
 	}
 	return chain
+}
+
+// Unfiltered returns the last operation of a FilterChain.
+func Unfiltered(op Operation) Operation {
+	chain := FilterChain(op)
+	return chain[len(chain)-1]
 }
 
 // FiltersAbove returns the predicates that make op of base, if only movable filters stand between them.

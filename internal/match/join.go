@@ -6,10 +6,14 @@ import (
 	"coal.dev/coal/internal/rules"
 )
 
+// maxOverlaps bounds the matches between two joins. The largest come first.
+const maxOverlaps = 12
+
 // joins returns a match for each promising set of sides that two joins have in common.
 func joins(added, referent *flow.Join) []Match {
 	var matches []Match
-	for _, pairs := range overlaps(added, referent) {
+	found := overlaps(added, referent)
+	for _, pairs := range found[:min(len(found), maxOverlaps)] {
 		if match, valid := shareSides(added, referent, pairs); valid {
 			matches = append(matches, match)
 		}
@@ -27,29 +31,19 @@ func shareSides(added, referent *flow.Join, pairs pairing) (Match, bool) {
 		return Match{}, false
 	}
 	// The inner joins now have their paired sides at the same positions, under the same roles.
-	var inputs []flow.Operation
-	var addedInputs, referentInputs []flow.Rewrite
-	for i, side := range referentInner.Sides {
-		aligned, valid := align(addedInner.Sides[i].Input, side.Input)
-		if !valid {
-			return Match{}, false
-		}
-		inputs = append(inputs, aligned.Shared)
-		addedInputs, referentInputs = append(addedInputs, aligned.New), append(referentInputs, aligned.Referent)
+	inputs, aligned := alignInputs(addedInner, referentInner)
+	if !aligned {
+		return Match{}, false
 	}
 	conditions := expr.Common(referentInner.Conditions, addedInner.Conditions)
-	first, firstValid := rules.FactorizeFilters(flow.AsJoin(addedInner.Over(addedInputs)), inputs, conditions)
-	second, secondValid := rules.FactorizeFilters(flow.AsJoin(referentInner.Over(referentInputs)), inputs, conditions)
-	if !firstValid || !secondValid {
+	first, firstValid := rules.FactorizeFilters(flow.AsJoin(addedInner.Over(inputs.added)), inputs.shared, conditions)
+	second, secondValid := rules.FactorizeFilters(
+		flow.AsJoin(referentInner.Over(inputs.referent)), inputs.shared, conditions)
+	if !firstValid || !secondValid || flow.Unfiltered(first.Op).ID() != flow.Unfiltered(second.Op).ID() {
 		return Match{}, false
 	}
-	shared, met := meet(first.Op, second.Op)
-	if !met {
-		return Match{}, false
-	}
-	chain := flow.FilterChain(shared)
 	return Match{
-		Shared:   chain[len(chain)-1],
+		Shared:   flow.Unfiltered(first.Op),
 		New:      addedOuter.Refine(added, addedInner, first),
 		Referent: referentOuter.Refine(referent, referentInner, second),
 	}, true

@@ -81,3 +81,22 @@ func align(added, referent flow.Operation) (Match, bool) {
 	second, secondValid := rules.SplitFilter(offered, shared, common)
 	return Match{Shared: shared, New: first, Referent: second}, firstValid && secondValid
 }
+
+// alignment is what align gives for each pair of inputs of two operations.
+type alignment struct {
+	shared          []flow.Operation
+	added, referent []flow.Rewrite
+}
+
+func alignInputs(added, referent flow.Operation) (alignment, bool) {
+	var all alignment
+	for i, input := range referent.Inputs() {
+		aligned, valid := align(added.Inputs()[i], input)
+		if !valid {
+			return alignment{}, false
+		}
+		all.shared = append(all.shared, aligned.Shared)
+		all.added, all.referent = append(all.added, aligned.New), append(all.referent, aligned.Referent)
+	}
+	return all, true
+}

@@ -71,7 +71,7 @@ func overlaps(added, referent *flow.Join) []pairing {
 	}
 	largest := slices.DeleteFunc(slices.Clone(found), func(p pairing) bool { return slices.ContainsFunc(found, p.within) })
 	found = slices.Clone(largest)
-	for _, whole := range largest {
+	for _, whole := range largest[:min(len(largest), maxOverlaps)] {
 		links := commonLinks(whole, added, referent)
 		differs := func(p pair) bool { return p.added.Input.ID() != p.referent.Input.ID() }
 		add(whole.without(differs).components(links))

@@ -7,12 +7,13 @@ import (
 	"coal.dev/coal/internal/rules"
 )
 
-// unions unites once the branches that two unions both have, with the columns of both.
+// unions unites once the branches that two unions both have, with the columns of both. Filters in which those
+// branches differ must be able to move above the union.
 func unions(added, referent *flow.Union) []Match {
 	var addedPositions, referentPositions []int
 	for r, offered := range referent.Branches {
 		for a, wanted := range added.Branches {
-			if wanted.Input.ID() == offered.Input.ID() && !slices.Contains(addedPositions, a) {
+			if _, met := meet(wanted.Input, offered.Input); met && !slices.Contains(addedPositions, a) {
 				addedPositions, referentPositions = append(addedPositions, a), append(referentPositions, r)
 				break
 			}
@@ -23,14 +24,37 @@ func unions(added, referent *flow.Union) []Match {
 	}
 	addedOuter, addedInner := rules.AssociateUnion(added, addedPositions)
 	referentOuter, referentInner := rules.AssociateUnion(referent, referentPositions)
-	branches := slices.Clone(referentInner.Branches)
-	for i := range branches {
-		branches[i].Columns = slices.Concat(branches[i].Columns, addedInner.Branches[i].Columns)
+	inputs, aligned := alignInputs(addedInner, referentInner)
+	if !aligned {
+		return nil
+	}
+	branches := make([]flow.Branch, len(inputs.shared))
+	for i, input := range inputs.shared {
+		columns := slices.Concat(addedInner.Branches[i].Columns, referentInner.Branches[i].Columns)
+		branches[i] = flow.Branch{Input: input, Columns: columns}
 	}
 	shared, _ := flow.NewUnion(branches)
+	first, firstValid := readUnion(shared, addedInner.Over(inputs.added).Op)
+	second, secondValid := readUnion(shared, referentInner.Over(inputs.referent).Op)
+	if !firstValid || !secondValid {
+		return nil
+	}
 	return []Match{{
 		Shared:   shared,
-		New:      addedOuter.Refine(added, addedInner, flow.Keep(shared)),
-		Referent: referentOuter.Refine(referent, referentInner, flow.Keep(shared)),
+		New:      addedOuter.Refine(added, addedInner, first),
+		Referent: referentOuter.Refine(referent, referentInner, second),
 	}}
+}
+
+// readUnion rewrites a union of filters of the shared union's inputs to read that one.
+func readUnion(shared *flow.Union, op flow.Operation) (flow.Rewrite, bool) {
+	union, isUnion := op.(*flow.Union)
+	if !isUnion {
+		return flow.Rewrite{}, false
+	}
+	factorized, valid := rules.FactorizeOverUnion(union, shared.Inputs())
+	if !valid {
+		return flow.Rewrite{}, false
+	}
+	return factorized.Refine(union, flow.Unfiltered(factorized.Op), flow.Keep(shared)), true
 }

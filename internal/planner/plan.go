@@ -4,6 +4,7 @@ package planner
 
 import (
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
 	"strings"
@@ -96,6 +97,9 @@ func (d *Design) consolidate(merged map[string]*entry, referent *flow.Graph, pri
 	// Slicing to all sheds what a query computed and never used, so that planning again changes no byte.
 	d.graph = d.graph.Slice(func(string) bool { return true })
 	d.cost.Consolidated = pricer.Total(d.graph)
+	if math.Abs(d.cost.Consolidated-d.cost.Separate) < d.cost.Separate*1e-12 {
+		d.cost.Consolidated = d.cost.Separate // The same prices, added in another order.
+	}
 }
 
 // merge adds a requirement. The search changes only drafts, so after a defect in it the referent is still whole.

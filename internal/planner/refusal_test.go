@@ -81,20 +81,22 @@ func TestBadSQLIsRefusedWithItsCause(t *testing.T) {
 		"select distinct on (status) id from orders":                                 "DISTINCT ON",
 		"select id from orders where note ~ 'a'":                                     "operator text ~ unknown",
 		"select substring(note from '1') from orders":                                "function substring(text, unknown)",
-		"select id from orders where items = any(array[1])":                          "ANY",
+		"select id from orders where items < any(array[1])":                          "ANY",
 		"select note::jsonb from orders":                                             "type jsonb",
 		"select sqrt(total) from orders":                                             "cast it to double precision",
 		"select (total / 3)::text from orders":                                       "round it first",
 		"select paid_at - paid_at from orders":                                       "time zone - timestamp with time zone",
 		"select placed + interval '1.5 days' from orders":                            "whole numbers",
 		"select paid_at at time zone 'UTC+2' from orders":                            `time zone "UTC+2"`,
-		"select to_char(placed, 'Month') from orders":                                `pattern at "Month"`,
+		"select to_char(placed, 'RM') from orders":                                   `pattern at "RM"`,
 		"select id from orders where random() between 0.1 and 0.2":                   "random() directly inside BETWEEN",
 		"with recursive r as (select id from orders) select id from r":               "RECURSIVE",
 		"select 1 from orders o, lateral (select o.id from customer) c":              "LATERAL",
 		"select " + strings.Repeat("1 + ", 100_000) + "id from orders":               "nested or chained",
 		doubling("select id from orders", "select id + id as id from PREVIOUS"):      "more than 50000 parts",
-		doubling("select id from orders", "select a.id from PREVIOUS a, PREVIOUS b"): "more than 256 times",
+		doubling("select id from orders", "select a.id from PREVIOUS a, PREVIOUS b"): "more than 64 tables",
+		doubling("table visit", "table PREVIOUS union all table PREVIOUS"):           "more than 256 times",
+		"select min(id) as xmin from orders":                                         "system column",
 	} {
 		checkRefused(t, shop.SQL("bad", sql), cause)
 	}
@@ -137,6 +139,7 @@ func TestAColumnOfAnUnknownTypeRefusesOnlyItsReaders(t *testing.T) {
 	planned, err := planner.Plan(design, requirements{
 		shop.SQL("a", "select name from country"), shop.SQL("b", "select shape from country"),
 		shop.SQL("c", "select * from country"),
+		shop.SQL("d", "select shape from country, (select id as shape from customer) c"),
 	}, nil)
 	if err != nil {
 		t.Fatal(err)

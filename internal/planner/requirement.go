@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"coal.dev/coal/api/v1alpha1"
@@ -89,10 +90,23 @@ func (s *site) ownFlow(e *entry) (own *flow.Target, err error) {
 		written, err := s.translate(e)
 		if err == nil {
 			own = rules.Normalize(written)
+			err = s.checkOutputs(own.Outputs)
 		}
 		return err
 	})
 	return own, err
+}
+
+// systemColumns are in every PostgreSQL table already.
+var systemColumns = []string{"tableoid", "xmin", "cmin", "xmax", "cmax", "ctid"}
+
+func (s *site) checkOutputs(outputs []flow.Output) error {
+	for _, output := range outputs {
+		if s.warehouse().Postgres != nil && slices.Contains(systemColumns, output.Name) {
+			return fmt.Errorf("column name %q is that of a system column of PostgreSQL", output.Name)
+		}
+	}
+	return nil
 }
 
 const maxTableBytes = 63

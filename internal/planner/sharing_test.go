@@ -3,6 +3,7 @@ package planner_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"coal.dev/coal/api/v1alpha1"
@@ -130,6 +131,7 @@ const (
 func TestAThreeWayJoinWrittenInTwoOrdersIsComputedOnce(t *testing.T) {
 	for name, filters := range map[string][2]string{
 		"as it is":                {"", ""},
+		"under an ILIKE":          {"where o.status ilike 'p%'", "where o.status ilike 'p%'"},
 		"under different filters": {"where o.status <> 'void'", "where l.quantity <> 1 and c.segment is not null"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -269,5 +271,59 @@ func TestEachEngineHasItsOwnPrices(t *testing.T) {
 	kettle, duck := plan(t, nil, wanted...).Cost(), onDuckDB.Cost()
 	if kettle == duck || kettle.Consolidated != kettle.Separate {
 		t.Errorf("one requirement costs %v on Kettle and %v on DuckDB", kettle, duck)
+	}
+}
+
+func TestAFilterInEachBranchMovesAboveASharedUnion(t *testing.T) {
+	const visits = " from (table visit union all table old_visit) v "
+	inEveryOrder(t, requirements{
+		shop.SQL("all", "select page, count(*)"+visits+"group by 1"),
+		shop.SQL("some", "select page, count(*)"+visits+"where page <> 'home' group by 1"),
+	}, func(t *testing.T, design view) {
+		reads(t, design.only(t, flow.KindFilter, "some"), design.only(t, flow.KindAggregate, "all", "some"))
+	})
+}
+
+func TestAJoinKeepsItsKeyBesideWhatCanFail(t *testing.T) {
+	for _, from := range []string{
+		"orders o, line l where (l.order_id = o.id and o.items = 1) or (l.order_id = o.id and l.number * 2 = 2)",
+		"orders o left join orders p on p.id = o.id - 1 and p.items + 1 > o.items",
+		"orders o, customer c, line l where c.id = o.customer_id and l.order_id = o.id + c.id",
+		"orders o left join customer c on c.id = o.customer_id, line l where l.order_id = c.id * 2",
+	} {
+		for _, step := range plan(t, nil, shop.SQL("a", "select count(*) from "+from)).Work([]string{"a"}).Plan.Steps {
+			if join, isJoin := step.Action.(*physical.Join); isJoin && len(join.Keys) == 0 {
+				t.Errorf("%s: %s pairs every row with every other", from, step.Name)
+			}
+		}
+	}
+}
+
+func TestSharingEqualOperationsNeverCostsMore(t *testing.T) {
+	branches := func(selected, grouped string) string {
+		var list []string
+		for i := range 8 {
+			list = append(list, fmt.Sprintf("select %s from visit v, old_visit w where v.customer_id + w.customer_id <> %d %s",
+				selected, i, grouped))
+		}
+		return strings.Join(list, " union all ")
+	}
+	for _, wanted := range []requirements{
+		{shop.SQL("a", branches("count(distinct v.page)", "")), shop.SQL("b", branches("count(*)", "group by v.page"))},
+		{neighbour, shop.SQL("a", "select page, count(*) from visit group by 1"), shop.SQL("b", "table product")},
+	} {
+		for _, engine := range []v1alpha1.Engine{v1alpha1.EngineKettle, v1alpha1.EngineDuckDB} {
+			design, err := planner.Plan(shop.Design(engine), wanted, nil)
+			if err != nil || design.Cost().Consolidated > design.Cost().Separate {
+				t.Errorf("on %s the cost is %+v (%v)", engine, design.Cost(), err)
+			}
+		}
+	}
+}
+
+func TestInliningAFilterStopsBeforeItDoublesTooOften(t *testing.T) {
+	sql := doubling("select status as s from orders", "select distinct coalesce(s, upper(s)) as s from PREVIOUS")
+	if got := plan(t, nil, shop.SQL("a", sql+" where s = 'x'")).Requirements()[0]; !got.Accepted {
+		t.Error(got.Message)
 	}
 }

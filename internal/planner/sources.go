@@ -127,11 +127,8 @@ func addForeignKey(
 	if slices.ContainsFunc(table.ForeignKeys, func(other flow.ForeignKey) bool { return other.Name == name }) {
 		return errors.New("another has that name; give each a name of its own")
 	}
-	readable, err := checkColumns(sources[from.Name], key.Columns)
-	if readable && len(referenced.PrimaryKey) > 0 {
-		table.ForeignKeys = append(table.ForeignKeys, flow.ForeignKey{
-			Name: name, Columns: key.Columns, References: referenced,
-		})
-	}
+	resolved := flow.ForeignKey{Name: name, Columns: key.Columns, References: referenced}
+	table.ForeignKeys = append(table.ForeignKeys, resolved)
+	_, err := checkColumns(sources[from.Name], key.Columns)
 	return err
 }

@@ -38,7 +38,7 @@ func FlattenUnion(outer *flow.Union) (flow.Rewrite, bool) {
 		for _, nested := range inner.Branches {
 			columns := make([]expr.ColumnID, len(branch.Columns))
 			for i, id := range branch.Columns {
-				columns[i] = nested.Columns[slices.Index(inner.Columns, id)]
+				columns[i] = counterpart(inner.Columns, nested.Columns)(id)
 			}
 			branches = append(branches, flow.Branch{Input: nested.Input, Columns: columns})
 		}

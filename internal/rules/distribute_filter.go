@@ -13,13 +13,11 @@ import (
 // Valid for required sides only: o.id IS NULL above a left join finds the rows with no match, and below it finds
 // nothing. But a predicate that no padded row can pass makes its optional side a required one.
 func DistributeFilter(filter *flow.Filter, join *flow.Join) (flow.Rewrite, bool) {
-	parts := joinParts{sides: slices.Clone(join.Sides), conditions: slices.Clone(join.Conditions)}
-	movable, fixed := partition(filter.Predicates, (*expr.Expr).Movable)
-	var above []*expr.Expr
-	if len(movable) > 0 {
-		above = parts.absorb(movable)
+	if !filter.Movable() {
+		return distributeFallible(filter, join)
 	}
-	above = append(above, parts.absorbFallibleKeys(fixed)...)
+	parts := partsOf(join)
+	above := parts.absorb(filter.Predicates)
 	rewrite := filtered(flow.NewJoin(parts.sides, parts.conditions), above)
 	return rewrite, rewrite.Op.ID() != filter.ID()
 }
@@ -45,6 +43,10 @@ func DistributeOn(join *flow.Join) (flow.Rewrite, bool) {
 type joinParts struct {
 	sides      []flow.Side
 	conditions []*expr.Expr
+}
+
+func partsOf(join *flow.Join) joinParts {
+	return joinParts{sides: slices.Clone(join.Sides), conditions: slices.Clone(join.Conditions)}
 }
 
 func (p *joinParts) required(id expr.ColumnID) bool {
@@ -98,48 +100,4 @@ func (p *joinParts) canRequire(side flow.Side) bool {
 		}
 		return !expr.AllMovable(other.On) || !on.RejectsNull(other.Role.Owns) || !p.canRequire(other)
 	})
-}
-
-// absorbFallibleKeys makes a condition of an equality that can fail, such as a.id + 1 = b.id, where the
-// alternative is a cross product. PostgreSQL too computes such a key for every row of a side, and checks first
-// what is asked of that side alone. It returns what stays above.
-func (p *joinParts) absorbFallibleKeys(predicates []*expr.Expr) []*expr.Expr {
-	if len(predicates) != 1 || predicates[0].Volatile() {
-		return predicates
-	}
-	keys, rest := partition(expr.Conjuncts(predicates[0]), p.isOnlyKey)
-	if len(keys) == 0 {
-		return predicates
-	}
-	p.conditions = append(p.conditions, keys...)
-	for i, side := range p.sides {
-		var own []*expr.Expr
-		if !side.Optional {
-			own, rest = partition(rest, func(e *expr.Expr) bool { return e.ReadsOnly(side.Role.Owns) })
-		}
-		p.sides[i].Input = flow.NewFilter(side.Input, inOrder(flow.RenameAll(own, flow.Inner))...)
-	}
-	return inOrder(rest)
-}
-
-// isOnlyKey reports whether a predicate equates two required sides that no condition links.
-func (p *joinParts) isOnlyKey(predicate *expr.Expr) bool {
-	if predicate.Op() != expr.Equal || !predicate.ReadsOnly(p.required) {
-		return false
-	}
-	left, right := flow.RolesOf(predicate.Args()[0]), flow.RolesOf(predicate.Args()[1])
-	if len(left) != 1 || len(right) != 1 || left[0] == right[0] {
-		return false
-	}
-	return !slices.ContainsFunc(p.conditions, func(condition *expr.Expr) bool {
-		return condition.Op() == expr.Equal && slices.Equal(flow.RolesOf(condition), flow.RolesOf(predicate))
-	})
-}
-
-// inOrder makes one predicate of conjuncts whose order matters.
-func inOrder(conjuncts []*expr.Expr) []*expr.Expr {
-	if len(conjuncts) == 0 {
-		return nil
-	}
-	return []*expr.Expr{expr.AllOf(conjuncts...)}
 }

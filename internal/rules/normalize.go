@@ -50,6 +50,8 @@ func pushDown(op flow.Operation) (flow.Rewrite, bool) {
 		return SwapFilterAggregate(filter, input)
 	case *flow.Join:
 		return DistributeFilter(filter, input)
+	case *flow.Union:
+		return DistributeOverUnion(filter, input)
 	default:
 		return flow.Rewrite{}, false
 	}
@@ -83,4 +85,37 @@ func anyVolatile(exprs []*expr.Expr) bool { return slices.ContainsFunc(exprs, (*
 func filtered(rewrite flow.Rewrite, predicates []*expr.Expr) flow.Rewrite {
 	rewrite.Op = flow.NewFilter(rewrite.Op, rewrite.Exprs(predicates)...)
 	return rewrite
+}
+
+// around returns an operation of one input, with predicates applied before it and after it.
+func around(op flow.Operation, below, above []*expr.Expr) flow.Rewrite {
+	input := flow.Where(op.Inputs()[0], expr.Conjuncts(below...)...)
+	return filtered(op.Over([]flow.Rewrite{flow.Keep(input)}), above)
+}
+
+// maxInlined bounds a predicate that has had columns replaced by their definitions, which can double it each time.
+const maxInlined = 500
+
+// inlined splits predicates into those that can be restated by the definitions of their columns, restated, and the
+// rest. A column without a definition stays as it is if the input has it.
+func inlined(predicates, definitions []*expr.Expr, input flow.Schema) (below, above []*expr.Expr) {
+	defined := map[expr.ColumnID]*expr.Expr{}
+	for _, definition := range definitions {
+		defined[flow.ColumnOf(definition)] = definition
+	}
+	for _, predicate := range predicates {
+		restated := predicate.Rewrite(func(part *expr.Expr) *expr.Expr {
+			if part.Op() != expr.Column {
+				return nil
+			}
+			return defined[part.Column()]
+		})
+		known := predicate.ReadsOnly(func(id expr.ColumnID) bool { return defined[id] != nil || input.Has(id) })
+		if known && predicate.Movable() && restated.Size() <= max(predicate.Size(), maxInlined) {
+			below = append(below, restated)
+		} else {
+			above = append(above, predicate)
+		}
+	}
+	return below, above
 }

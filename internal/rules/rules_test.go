@@ -175,6 +175,30 @@ func TestFactorizeFilters(t *testing.T) {
 	})
 }
 
+func TestFiltersAndUnions(t *testing.T) {
+	union := func(first, second flow.Operation) *flow.Union {
+		op, _ := flow.NewUnion([]flow.Branch{
+			{Input: first, Columns: []expr.ColumnID{"r:a"}}, {Input: second, Columns: []expr.ColumnID{"s:a"}},
+		})
+		return op
+	}
+	plain := union(r, s)
+	united := column(string(plain.Columns[0]))
+	distribute := func(predicate *expr.Expr) bool {
+		return applies(rules.DistributeOverUnion(filter(plain, predicate), plain))
+	}
+	factorize := func(first, second flow.Operation) bool {
+		return applies(rules.FactorizeOverUnion(union(first, second), []flow.Operation{r, s}))
+	}
+	expect(t, outcomes{
+		"distribute a safe filter":        {distribute(above(united, 0)), true},
+		"distribute one that can fail":    {distribute(above(quotient(united), 0)), false},
+		"factorize what each branch has":  {factorize(filter(r, above(a, 0)), filter(s, above(column("s:a"), 0))), true},
+		"factorize what only one has":     {factorize(filter(r, above(a, 0)), s), false},
+		"factorize on a column not given": {factorize(filter(r, above(b, 0)), filter(s, above(column("s:b"), 0))), false},
+	})
+}
+
 func TestAssociateAndFlattenJoin(t *testing.T) {
 	chain := join(nil, required("r", r),
 		optional("s", s, equal("s/s:id", "r/r:a")), optional("u", u, equal("u/u:id", "s/s:a")))

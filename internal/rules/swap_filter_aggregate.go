@@ -12,31 +12,12 @@ import (
 // Valid for those that read groups alone, and only if there is a group: a global aggregate gives a row even for
 // no input, so WHERE false must stay above it.
 func SwapFilterAggregate(filter *flow.Filter, aggregate *flow.Aggregate) (flow.Rewrite, bool) {
-	if len(aggregate.Groups) == 0 || anyVolatile(aggregate.Exprs()) {
+	// A group that can fail sees the same rows in the filter as it did in the aggregate.
+	below, above := inlined(filter.Predicates, aggregate.Groups, nil)
+	if len(below) == 0 || len(aggregate.Groups) == 0 || anyVolatile(aggregate.Exprs()) {
 		return flow.Rewrite{}, false
 	}
-	groups := map[expr.ColumnID]*expr.Expr{}
-	for _, group := range aggregate.Groups {
-		if group.Movable() {
-			groups[flow.ColumnOf(group)] = group
-		}
-	}
-	below, above := partition(filter.Predicates, func(predicate *expr.Expr) bool {
-		return predicate.Movable() && predicate.ReadsOnly(func(id expr.ColumnID) bool { return groups[id] != nil })
-	})
-	if len(below) == 0 {
-		return flow.Rewrite{}, false
-	}
-	for i, predicate := range below {
-		below[i] = predicate.Rewrite(func(part *expr.Expr) *expr.Expr {
-			if part.Op() != expr.Column {
-				return nil
-			}
-			return groups[part.Column()]
-		})
-	}
-	input := flow.NewFilter(aggregate.Input, expr.Conjuncts(below...)...)
-	return filtered(aggregate.Over([]flow.Rewrite{flow.Keep(input)}), above), true
+	return around(aggregate, below, above), true
 }
 
 // SwapAggregateFilter is the reverse: it moves a filter above the aggregate that it feeds.

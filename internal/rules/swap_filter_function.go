@@ -7,14 +7,13 @@ import (
 
 // SwapFilterFunction moves predicates below the function that feeds them.
 //
-// Valid for those that read no column that the function generates. Nothing goes below a volatile function,
-// as each reader of a WITH query must see the same values.
+// Valid for those that read no generated column, or only ones that cannot fail, which they then compute
+// themselves. Nothing goes below a volatile function, as each reader of a WITH query must see the same values.
 func SwapFilterFunction(filter *flow.Filter, function *flow.Function) (flow.Rewrite, bool) {
-	below, above := partition(filter.Predicates, func(predicate *expr.Expr) bool {
-		return predicate.Movable() && predicate.ReadsOnly(function.Input.Schema().Has)
-	})
+	safe, _ := partition(function.Exprs, (*expr.Expr).Movable)
+	below, above := inlined(filter.Predicates, safe, function.Input.Schema())
 	if len(below) == 0 || anyVolatile(function.Exprs) {
 		return flow.Rewrite{}, false
 	}
-	return filtered(function.Over([]flow.Rewrite{flow.Keep(flow.NewFilter(function.Input, below...))}), above), true
+	return around(function, below, above), true
 }

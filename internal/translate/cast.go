@@ -1,6 +1,8 @@
 package translate
 
 import (
+	"slices"
+
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"coal.dev/coal/internal/expr"
@@ -63,11 +65,41 @@ func (t *translation) convert(value *expr.Expr, to expr.Type) *expr.Expr {
 }
 
 func toText(value *expr.Expr) *expr.Expr {
-	switch from := value.Type(); {
+	from, args := value.Type(), value.Args()
+	digits, bounded := 0, false
+	if value.Op() == expr.Cast {
+		digits, bounded = args[0].Type().AsNumeric().WholeDigits()
+	}
+	switch {
+	case from.Kind == expr.Double && bounded && digits <= 15 && args[0].Type().Scale == 0: // As from date_part.
+		return toText(args[0])
 	case from.IsFloat() || from.Kind == expr.Instant:
 		panic(unsupported("a cast from " + string(from.Kind) + " to text"))
 	case from.Scaling != expr.Fixed:
+		return branchesToText(value)
+	default:
+		return expr.Call(expr.Cast, expr.Of(expr.Text), value)
+	}
+}
+
+// branchesToText prints a choice between numerics of different scales, each at its own.
+func branchesToText(value *expr.Expr) *expr.Expr {
+	args := slices.Clone(value.Args())
+	switch op := value.Op(); {
+	case value.IsNullConstant():
+		return expr.Null(expr.Of(expr.Text))
+	case value.IsValue():
+		return expr.String(value.Value())
+	case op == expr.Cast && (args[0].Type().IsInteger() || args[0].Type().Kind == expr.Numeric):
+		return toText(args[0])
+	case op == expr.Case || op == expr.Coalesce:
+		for i, arg := range args {
+			if arg.Type().Kind == expr.Numeric { // Not a condition.
+				args[i] = toText(arg)
+			}
+		}
+		return textCall(op, args...)
+	default:
 		panic(refusef("a cast to text of a numeric whose scale varies is not supported; round it first"))
 	}
-	return expr.Call(expr.Cast, expr.Of(expr.Text), value)
 }

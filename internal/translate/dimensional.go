@@ -93,7 +93,7 @@ func (s *star) join() flow.Operation {
 		s.rename = flow.Inner
 		return flow.NewSource(s.fact)
 	}
-	checkReads(len(s.used))
+	checkJoined(len(s.used) + 1)
 	sides := []flow.Side{{Role: path{}.role(), Input: flow.NewSource(s.fact)}}
 	for _, role := range slices.Sorted(maps.Keys(s.used)) {
 		route := s.used[role]
@@ -101,6 +101,10 @@ func (s *star) join() flow.Operation {
 		side := flow.Side{Role: role, Input: flow.NewSource(key.References), Optional: true}
 		for i, name := range key.Columns {
 			side.On = append(side.On, within("foreign key "+route.String(), func() *expr.Expr {
+				s.source(route[:len(route)-1].end(s.fact).Name).checkReadable(name)
+				if len(key.References.PrimaryKey) == 0 {
+					panic(refusef("the primary key of %s has a type that is not supported", key.References.Name))
+				}
 				from, to := s.ref(route[:len(route)-1], name), s.ref(route, key.References.PrimaryKey[i])
 				return s.compare(expr.Equal, typed(from), typed(to))
 			}))

@@ -99,6 +99,7 @@ func pair(left, right relation) sides {
 		}
 	}
 	checkReads(left.reads + right.reads)
+	checkJoined(left.joins + right.joins + 2)
 	through := func(r relation, role flow.Role) relation {
 		return r.over(r.op, func(e *expr.Expr) *expr.Expr { return e.Rename(role.Column) })
 	}
@@ -111,12 +112,19 @@ func checkReads(reads int) {
 	}
 }
 
+func checkJoined(tables int) {
+	if tables > maxJoined {
+		panic(refusef("the query joins more than %d tables", maxJoined))
+	}
+}
+
 // scope returns the names that both sides offer. It has no operation until they are joined.
 func (s sides) scope() relation {
 	return relation{
 		columns: slices.Concat(s.left.columns, s.right.columns),
 		tables:  slices.Concat(s.left.tables, s.right.tables),
 		reads:   s.left.reads + s.right.reads,
+		joins:   s.left.joins + s.right.joins + 1,
 	}
 }
 
@@ -136,10 +144,10 @@ func (s sides) join(scope relation, kind pg.JoinType, on *expr.Expr) relation {
 	if kind == pg.JoinType_JOIN_RIGHT {
 		optional = &both[0]
 	}
-	optional.Optional, optional.On = true, expr.Conjuncts(on)
-	if fallible := slices.DeleteFunc(slices.Clone(optional.On), (*expr.Expr).Movable); len(fallible) > 1 {
-		optional.On = slices.Concat(splitMovable(optional.On))
-	}
+	conjuncts := expr.Conjuncts(on)
+	others := slices.DeleteFunc(slices.Clone(conjuncts), flow.EquatesSides)
+	movable, ordered := expr.InOrder(others)
+	optional.Optional, optional.On = true, slices.Concat(expr.Without(conjuncts, others), movable, ordered)
 	join := flow.NewJoin(both, nil)
 	return scope.over(join.Op, join.Expr)
 }

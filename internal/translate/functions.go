@@ -35,6 +35,8 @@ func (b binder) call(node *pg.FuncCall) *expr.Expr {
 		panic(refusef("function %s is not supported%s", name, suggest(name, known)))
 	case node.GetAggStar() || node.GetAggDistinct() || node.GetAggFilter() != nil || len(node.GetAggOrder()) > 0:
 		panic(refusef("%s is not an aggregate function", name))
+	case isElapsed(name, node.GetArgs()):
+		return b.elapsed(name, node.GetArgs())
 	default:
 		return b.function(name, b.operands(node.GetArgs()))
 	}

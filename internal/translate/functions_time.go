@@ -86,6 +86,36 @@ func datePart(t *translation, field string, value *expr.Expr) *expr.Expr {
 	return t.convert(extractField(t, field, value), expr.Of(expr.Double))
 }
 
+// isElapsed recognizes extract(epoch from a - b), which needs no interval to hold the difference.
+func isElapsed(name string, args []*pg.Node) bool {
+	if name != "extract" && name != "date_part" || len(args) != 2 {
+		return false
+	}
+	difference := args[1].GetAExpr()
+	return strings.EqualFold(args[0].GetAConst().GetSval().GetSval(), "epoch") &&
+		difference.GetLexpr() != nil && builtinName(difference.GetName()) == "-"
+}
+
+func (b binder) elapsed(name string, args []*pg.Node) *expr.Expr {
+	later, earlier := b.operand(args[1].GetAExpr().GetLexpr()), b.operand(args[1].GetAExpr().GetRexpr())
+	if moved := b.timeArithmetic(expr.Subtract, later, earlier); moved != nil {
+		return b.function(name, []operand{b.operand(args[0]), typed(moved)})
+	}
+	end, start := b.resolve("-", later, earlier)
+	kind := higher(end.Type(), start.Type())
+	if !expr.Of(kind).IsTemporal() {
+		panic(noSuchFunction(name, []operand{b.operand(args[0]), typed(end)}))
+	}
+	epoch := func(value *expr.Expr) operand {
+		return typed(extractField(b.translation, "epoch", b.convertTime(value, kind)))
+	}
+	seconds := b.arithmetic(expr.Subtract, epoch(end), epoch(start))
+	if name == "date_part" {
+		return b.convert(seconds, expr.Of(expr.Double))
+	}
+	return seconds
+}
+
 // truncate gives an instant for a date, as PostgreSQL prefers that overload.
 func truncate(t *translation, unit string, value *expr.Expr) *expr.Expr {
 	unit = strings.ToLower(unit)
@@ -140,48 +170,4 @@ func atTimeZone(t *translation, name string, value *expr.Expr) *expr.Expr {
 		return fromLocal(zone.String(), value)
 	}
 	return toLocal(zone.String(), t.convertTime(value, expr.Instant))
-}
-
-type datePattern struct {
-	field string
-	width int64
-}
-
-var (
-	datePatterns = map[string]datePattern{
-		"YYYY": {"year", 4}, "IYYY": {"isoyear", 4}, "MM": {"month", 2}, "DD": {"day", 2},
-		"DDD": {"doy", 3}, "IW": {"week", 2},
-		"Q": {"quarter", 1}, "HH24": {"hour", 2}, "MI": {"minute", 2}, "SS": {"second", 2},
-	}
-	// A run of S is kept whole, since SSSS is a pattern of its own.
-	patternPart = regexp.MustCompile(`^(?i:YYYY|IYYY|MM|DDD|DD|IW|Q|HH24|MI|S+|"[^"\\]*"|[-/:._ ]+)`)
-)
-
-func toChar(t *translation, args []operand) *expr.Expr {
-	if len(args) != 2 || !args[0].typ().IsTemporal() || !args[1].typ().IsText() {
-		return nil
-	}
-	local := t.convertTime(once(args[0], "to_char").value, expr.Timestamp)
-	format := constantArg(args[1].value, "the format of to_char").Value()
-	var parts []*expr.Expr
-	hasField := false
-	for rest := format; rest != ""; {
-		part := patternPart.FindString(rest)
-		pattern, known := datePatterns[strings.ToUpper(part)]
-		switch {
-		case known && (part == strings.ToUpper(part) || part == strings.ToLower(part)):
-			field := extractField(t, pattern.field, local)
-			digits := toText(expr.Call(expr.Floor, rounded(field.Type(), 0), field))
-			parts, hasField = append(parts, textCall(expr.PadLeft, digits, expr.Int(pattern.width), expr.String("0"))), true
-		case part != "" && strings.ContainsAny(part[:1], `"-/:._ `):
-			parts = append(parts, expr.String(strings.Trim(part, `"`)))
-		default:
-			panic(refusef("the to_char pattern at %q is not supported", rest))
-		}
-		rest = rest[len(part):]
-	}
-	if !hasField {
-		panic(refusef("the to_char format %q has no pattern", format))
-	}
-	return joinTexts(parts)
 }

@@ -61,7 +61,7 @@ func hasAggregateIn(message protoreflect.Message) (found bool) {
 // groupBy reads GROUP BY, in which a name is a column of FROM before it is one of the select list.
 func (q query) groupBy(clause []*pg.Node, items []selectItem, from relation) *grouping {
 	g, bind := newGrouping(), q.binder(from, "GROUP BY")
-	for _, node := range clause {
+	for _, node := range withoutParentheses(clause) {
 		item := selectItem{node: node}
 		if i, found := position(node, len(items), "GROUP BY"); found {
 			item = items[i]
@@ -75,6 +75,19 @@ func (q query) groupBy(clause []*pg.Node, items []selectItem, from relation) *gr
 		g.add(item.node, bind.item(item).concrete())
 	}
 	return g
+}
+
+// withoutParentheses reads GROUP BY (a, b) as GROUP BY a, b.
+func withoutParentheses(clause []*pg.Node) []*pg.Node {
+	var flat []*pg.Node
+	for _, node := range clause {
+		if row := node.GetRowExpr(); row.GetRowFormat() == pg.CoercionForm_COERCE_IMPLICIT_CAST {
+			flat = append(flat, withoutParentheses(row.GetArgs())...)
+		} else {
+			flat = append(flat, node)
+		}
+	}
+	return flat
 }
 
 func (g *grouping) add(node *pg.Node, group *expr.Expr) {
@@ -91,9 +104,11 @@ func (b binder) asGroup(node *pg.Node) (operand, bool) {
 		return groupRef(group), true
 	}
 	value, err := catch(func() operand { return b.ungrouped("GROUP BY").operand(node) })
-	if err != nil || value.value == nil || value.value.Op() == expr.Constant ||
-		!expr.Contains(b.grouping.groups, value.value) {
+	if err != nil || value.value == nil || !expr.Contains(b.grouping.groups, value.value) {
 		return operand{}, false
+	}
+	if value.value.Op() == expr.Constant { // Some functions need to see that it is one.
+		return value, true
 	}
 	return groupRef(value.value), true
 }

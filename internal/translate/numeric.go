@@ -42,6 +42,9 @@ func numericResult(op expr.Op, a, b expr.Type) expr.Type {
 	case expr.Divide:
 		return numeric(-1, 0, expr.Quotient)
 	case expr.Multiply:
+		if scaling == expr.Unconstrained && a.Scale+b.Scale > expr.QuotientScale {
+			scaling = expr.Quotient // Nominal scales would add up to more than a fixed-point decimal has room for.
+		}
 		return numeric(wholeDigits(a, b, func(a, b int) int { return a + b }), a.Scale+b.Scale, scaling)
 	default:
 		return numeric(wholeDigits(a, b, func(a, b int) int { return max(a, b) + 1 }), max(a.Scale, b.Scale), scaling)

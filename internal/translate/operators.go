@@ -39,8 +39,21 @@ func (b binder) operator(node *pg.A_Expr) *expr.Expr {
 	case pg.A_Expr_Kind_AEXPR_SIMILAR:
 		panic(unsupported("SIMILAR TO"))
 	default:
-		panic(unsupported("a comparison with ANY or ALL"))
+		return b.quantified(node, name)
 	}
+}
+
+// quantified translates = ANY and <> ALL of an array that is written out, which are IN and NOT IN.
+func (b binder) quantified(node *pg.A_Expr, name string) *expr.Expr {
+	elements, all := node.GetRexpr().GetAArrayExpr().GetElements(), node.GetKind() == pg.A_Expr_Kind_AEXPR_OP_ALL
+	if len(elements) == 0 || name != map[bool]string{false: "=", true: "<>"}[all] {
+		panic(unsupported("a comparison with ANY or ALL, but for = ANY(ARRAY[...]) and <> ALL(ARRAY[...]),"))
+	}
+	var items []operand
+	for _, element := range b.unify("ARRAY", b.operands(elements)) {
+		items = append(items, typed(element))
+	}
+	return negateIf(all, b.oneOf(b.operand(node.GetLexpr()), items))
 }
 
 func noSuchOperator(name string, left, right operand) refusal {
@@ -175,10 +188,14 @@ func (t *translation) between(value, low, high operand) *expr.Expr {
 	return expr.AllOf(t.compare(expr.GreaterOrEqual, value, low), t.compare(expr.LessOrEqual, value, high))
 }
 
-// in compares a value with each item, and gathers the constants among them into lists.
 func (t *translation) in(value operand, items []operand) *expr.Expr {
-	once(value, "IN")
 	t.unifyConstants(value, items)
+	return t.oneOf(value, items)
+}
+
+// oneOf compares a value with each item, and gathers the constants among them into lists.
+func (t *translation) oneOf(value operand, items []operand) *expr.Expr {
+	once(value, "IN")
 	var tests []*expr.Expr
 	var lists [][]*expr.Expr
 	listOf := map[string]int{}
@@ -199,22 +216,23 @@ func (t *translation) in(value operand, items []operand) *expr.Expr {
 	return expr.AnyOf(tests...)
 }
 
-// unifyConstants follows PostgreSQL, which reads a list of several constants as the type that they have in
-// common with the value: so a real is compared with 0.1 as a real, and an integer with '1.5' beside 2.5.
+// unifyConstants follows PostgreSQL, which reads several items that have no column as the type that they have in
+// common with the value: so a real is compared with 0.1 as a real, and a date with a literal's time of day if
+// another item is a timestamp.
 func (t *translation) unifyConstants(value operand, items []operand) {
-	common := value.typ()
+	common := expr.Of(value.typ().Kind)
 	var constants []*operand
 	for i, item := range items {
-		if item.concrete().Op() == expr.Constant && (item.untyped || sameFamily(common, item.typ())) {
+		if len(expr.Columns(item.concrete())) == 0 && (item.untyped || sameFamily(common, item.typ())) {
 			constants = append(constants, &items[i])
 			if !item.untyped {
 				common = expr.Of(higher(common, item.typ()))
 			}
 		}
 	}
-	if len(constants) > 1 && common.IsNumber() {
+	if len(constants) > 1 && !value.untyped {
 		for _, constant := range constants {
-			*constant = typed(t.cast(*constant, expr.Of(common.Kind)))
+			*constant = typed(t.cast(*constant, common))
 		}
 	}
 }

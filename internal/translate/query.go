@@ -94,7 +94,7 @@ func (q query) block(statement *pg.SelectStmt) (relation, []sortKey) {
 		bind.grouping = q.groupBy(statement.GetGroupClause(), items, from)
 	}
 
-	result := relation{op: from.op, reads: from.reads}
+	result := relation{op: from.op, reads: from.reads, joins: from.joins}
 	for _, item := range items {
 		value := bind.item(item)
 		result.columns = append(result.columns, column{name: item.name, value: value.concrete(), untyped: value.untyped})

@@ -14,9 +14,10 @@ import (
 type relation struct {
 	op      flow.Operation
 	columns []column
-	// tables has the alias of each table in FROM, and reads counts the sources read, with repeats.
+	// tables has the alias of each table in FROM.
 	tables []tableUse
-	reads  int
+	// reads counts the sources read, with repeats, and joins the joins above the last union.
+	reads, joins int
 }
 
 type tableUse struct {
@@ -63,20 +64,9 @@ func (r relation) materialize(chosen func(*expr.Expr) bool) relation {
 	})
 }
 
-// where filters the relation. Conjuncts that can fail go last and keep their order, as one may guard the next.
 func (r relation) where(predicates ...*expr.Expr) relation {
-	movable, ordered := splitMovable(expr.Conjuncts(predicates...))
-	r.op = flow.NewFilter(flow.NewFilter(r.op, movable...), ordered...)
+	r.op = flow.Where(r.op, expr.Conjuncts(predicates...)...)
 	return r
-}
-
-// splitMovable returns the conjuncts that can move, and the others as one predicate, or none.
-func splitMovable(conjuncts []*expr.Expr) (movable, ordered []*expr.Expr) {
-	rest := slices.DeleteFunc(slices.Clone(conjuncts), (*expr.Expr).Movable)
-	if len(rest) == 0 {
-		return conjuncts, nil
-	}
-	return expr.Without(conjuncts, rest), []*expr.Expr{expr.AllOf(rest...)}
 }
 
 func (r relation) table(alias string) (tableUse, bool) {
@@ -138,6 +128,11 @@ func (r relation) has(name string) bool {
 func (r relation) find(path []string) column {
 	qualifier, name := splitReference(path)
 	columns, tables := r.visible(qualifier)
+	for _, use := range tables {
+		if use.source != nil {
+			use.source.checkReadable(name)
+		}
+	}
 	var found []column
 	var known, owners []string
 	for _, column := range columns {
@@ -151,11 +146,6 @@ func (r relation) find(path []string) column {
 	}
 	if len(found) > 1 {
 		panic(refusef("column %q is ambiguous: it could be %s", name, strings.Join(owners, " or ")))
-	}
-	for _, use := range tables {
-		if use.source != nil {
-			use.source.checkReadable(name)
-		}
 	}
 	place := "the result"
 	if len(tables) > 0 {

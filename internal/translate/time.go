@@ -55,6 +55,9 @@ func (t *translation) timeArithmetic(op expr.Op, left, right operand) *expr.Expr
 	if op != expr.Add && op != expr.Subtract || !isTime(left) {
 		return nil
 	}
+	if right.untyped && op == expr.Add && left.typ().Kind != expr.Date {
+		right = operand{interval: intervalOf(right, nil)}
+	}
 	if right.interval != nil {
 		return t.addInterval(left.value, right.interval.times(map[expr.Op]int64{expr.Add: 1, expr.Subtract: -1}[op]))
 	}

@@ -20,6 +20,7 @@ import (
 const (
 	maxExpressionSize = 50_000
 	maxTableReads     = 256
+	maxJoined         = 64
 	maxNameBytes      = 63
 	maxColumns        = 1600
 )

@@ -106,8 +106,9 @@ func (t *translation) unify(construct string, operands []operand) []*expr.Expr {
 	}
 	values := make([]*expr.Expr, len(operands))
 	for i, o := range operands {
-		if o.untyped && !o.value.IsNullConstant() {
-			common = new(expr.Of(common.Kind)) // A literal is not cut or rounded to its neighbours' size.
+		// A literal is not cut or rounded to its neighbours' size. Beside NULL a char keeps it, for its padding.
+		if o.untyped && (common.Kind != expr.Char || !o.value.IsNullConstant()) {
+			common = new(expr.Of(common.Kind))
 		}
 		values[i] = t.cast(o, expr.Of(common.Kind))
 	}

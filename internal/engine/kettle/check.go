@@ -23,7 +23,7 @@ func checkSource(work engine.Work, step *physical.Step, read *physical.Read) str
 	var columns []string
 	for i, c := range read.Columns {
 		field := step.Fields[i].Name
-		ordered := c.Type.IsText() && isOrdered(work.Plan, step, field)
+		ordered := c.Type.IsText() && len(work.Plan.Ordering(step, field)) > 0
 		columns = append(columns, fmt.Sprintf("(%s, %s, %s, %s, %t, %t, %t)", sqlString(c.Name), sqlString(c.Type.String()),
 			sqlArray(readableFrom(c.Type)), sqlString(misfit(c)), c.NotNull, slices.Contains(read.Key, field), ordered))
 	}

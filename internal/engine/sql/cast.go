@@ -134,7 +134,7 @@ func printExact(v value) string {
 	if wholeDigits(v.typ) == 0 { // DuckDB would write .5.
 		text = call("replace", text, "'.'", "'0.'")
 	}
-	if v.typ.Scaling != expr.Fixed {
+	if v.typ.Scaling == expr.Unconstrained { // Its scale is only nominal.
 		text = call("coal_trim", text)
 	}
 	return text

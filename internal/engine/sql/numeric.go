@@ -14,7 +14,7 @@ func (r *renderer) numericArithmetic(e *expr.Expr) value {
 	case expr.Add, expr.Subtract:
 		return r.sum(e.Op(), r.numerics(e.Args()))
 	case expr.Multiply:
-		return r.product(r.numerics(e.Args()))
+		return r.product(r.numerics(e.Args()), e.Type())
 	case expr.Divide:
 		return quotient(r.numerics(e.Args()))
 	case expr.Modulo:
@@ -46,9 +46,9 @@ func (r *renderer) sum(op expr.Op, args []value) value {
 	return value{sql: cast(infix(string(op), r.convertAll(args, typ)...), r.typeName(typ)), typ: typ}
 }
 
-func (r *renderer) product(args []value) value {
+func (r *renderer) product(args []value, result expr.Type) value {
 	a, b := args[0], args[1]
-	if isQuotient(a.typ) || isQuotient(b.typ) {
+	if isQuotient(a.typ) || isQuotient(b.typ) || isQuotient(result) {
 		return value{sql: call("coal_multiply", parts(a), parts(b)), typ: quotientType}
 	}
 	typ := decimal(wholeDigits(a.typ)+wholeDigits(b.typ), a.typ.Scale+b.typ.Scale)

@@ -43,13 +43,19 @@ func TestSteps(t *testing.T) {
 		"select o.id, b.name from orders o left join buyer b on b.id = o.buyer and b.rate > o.total",
 		"select o.id, b.id as b from orders o join buyer b on b.rate = o.total",
 		"select b.id, n.amount from buyer b left join nobody n on true",
-		"select sum(id) as x from orders union all select 0.12345 from buyer",
 		"select id, items from orders order by items desc, id limit 7 offset 2",
 		"select id, items from orders order by items nulls first, id desc limit 99 offset 4990",
 		"select id as name, name as id from buyer",
 	} {
 		r.agree(query)
 	}
+}
+
+func TestNumericsOfMixedScalesAreWrittenAtTheLargest(t *testing.T) {
+	r := newShop(t)
+	const mixed = "select sum(id) as x from orders union all select 0.12345 from buyer"
+	r.expect(mixed, r.csv("select x::numeric(38,5) from ("+mixed+") t order by 1"))
+	r.expect("select coalesce(total, 0) as total from orders", r.csv("select total from orders order by 1"))
 }
 
 func TestGuardsHold(t *testing.T) {

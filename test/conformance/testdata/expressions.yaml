@@ -12,6 +12,8 @@ values:
   - big + 0.5
   - money * money * money
   - money - free
+  - free * free * (1 - free) * (1 + free)
+  - whole + 3000000000
   - money * 1.5e2
   - money % 0.4
   - money / 3
@@ -120,6 +122,11 @@ values:
   - not (flag and whole > 0)
   - flag or null
   - not (money < 1 or word is null)
+  - day in (timestamp '2024-01-31', '2023-12-31 10:00')
+  - code in ('ab '::text, 'B')
+  - short in ('a'::char(3), 'B')
+  - word = any(array['hello', null])
+  - whole <> all(array[7, 2.5])
   # Choices.
   - coalesce(money, whole, 0.125)
   - coalesce(small, big)
@@ -137,6 +144,7 @@ values:
   # Text.
   - word || short || code
   - word || whole || money || flag || day
+  - "'Total: ' || coalesce(money, 0) || case when flag then 1.5 when not flag then whole end"
   - concat(word, code, whole, flag, null)
   - concat_ws('-', word, short, whole)
   - lower(word) || upper(word)
@@ -189,6 +197,14 @@ values:
   - day at time zone 'UTC'
   - to_char(day, 'YYYY-MM-DD "Q"Q IYYY/IW DDD')
   - to_char(instant, 'yyyymmdd HH24:MI:SS')
+  - to_char(day, 'Dy, FMDD Mon YY (Month|FMDAY|mon)')
+  - to_char(day + 3000000, 'YYYY')
+  - extract(epoch from instant - moment)
+  - date_part('epoch', moment - day)
+  - extract(epoch from moment - interval '1 day')
+  - moment + '1 day'
+  - date_part('year', day) || '-' || date_part('month', moment)
+  - day > make_date(2023, 12, 31)
   - make_date(2024, 2, id)
   - date(moment)
   - instant < now() + interval '100 years' and day < current_date + 36500

@@ -65,3 +65,29 @@
     with sample as (select id, random() as r from customer where random() < 2)
     select count(*) as n from sample a join sample b on b.id = a.id and b.r = a.r where a.id > 100
 - {name: two-draws, sql: "select count(*) as n from (select random() as a, random() as b from customer) t where a <> b and a = a"}
+- {name: guarded-by-ilike, sql: "select id from orders where reference::int > 500 and reference not ilike 'r%'"}
+- name: guarded-above-union
+  sql: select x from (select total / items as x, items from orders union all select amount, 1 from refund) t where items > 0
+- name: guarded-by-tag
+  sql: |
+    select x from (select total / items as x, 'o' as tag from orders union all select cost, 'p' from product) t
+    where tag = 'p'
+- name: guarded-key-under-a-join
+  sql: |
+    select o.id from orders o join customer c on c.id = o.reference::int join country n on n.code = c.country
+    where (o.id - 3000000000) % 3 = 0
+- name: guarded-by-group
+  sql: select b, x from (select items * 2 as b, sum(total / items) as x from orders group by 1) t where b > 0
+- name: key-in-each-branch
+  sql: |
+    select count(*) from orders o, line l
+    where (l.order_id = o.id and o.status = 'paid') or (l.order_id = o.id and l.number * 2 = 2)
+- {name: left-on-computed, sql: "select count(p.id) from orders o left join orders p on p.id = o.id - 1 and p.items + 1 > o.items"}
+- name: key-of-two-tables
+  sql: select count(*) from orders o, customer c, line l where c.id = o.customer_id and l.order_id = o.id + c.id
+- name: key-of-optional-table
+  sql: |
+    select count(*) from orders o left join customer c on c.id = o.customer_id, line l
+    where l.order_id = c.id * 2 + 3000000000 and l.number = 1
+- {name: grouped-by-folded, sql: "select rate * 100 as percent, sum(cost) from (select cost, 0.21 as rate from product) t group by rate * 100"}
+- {name: grouped-in-parentheses, sql: "select status, ship_to, count(*) from orders group by (status, ship_to)"}

@@ -35,6 +35,12 @@
   sql: |
     select page, customer_id, count(*) as n
     from (select customer_id, page from old_visit union all select customer_id, page from visit) v group by 1, 2
+- name: every-homecomer
+  sql: |
+    select customer_id, count(*) as n
+    from (select * from visit union all select * from old_visit) v where page = 'home' group by 1
+- name: lately-home
+  sql: select page, count(*) as n from (select page from visit where page = 'home' union all select page from old_visit) v group by 1
 - {name: every-number, sql: "select customer_id from visit union all select customer_id from old_visit union all select id from customer"}
 
 # Functions with a computed column in common.
