@@ -3,15 +3,10 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-if [[ -z ${COAL_HOP_HOME:-} && -e hack/hop.sh ]]; then
-  COAL_HOP_HOME=$(bash hack/hop.sh)
-  export COAL_HOP_HOME
-fi
-
 log=.tools/test.log
 status=0
 # Some tests build programs, or run Kettle, which the test cache cannot see.
-go test -count=1 -timeout=60m -v "$@" 2>&1 | tee "$log" | { grep --line-buffered -E '^(ok|FAIL)\s' || true; } || status=$?
+go test -count=1 -timeout=40m -v "$@" 2>&1 | tee "$log" | { grep --line-buffered -E '^(ok|FAIL)\s' || true; } || status=$?
 if [[ $status != 0 ]]; then
   grep -vE '^\s*(=== |--- PASS|\?\s)' "$log" | tail -n 400
   echo "The whole output is in $log."
@@ -21,9 +16,6 @@ count() { grep -cE "^\s*--- $1: " "$log" || true; }
 sed -nE 's/^\s*--- SKIP: (\S+).*/skipped: \1/p' "$log" | awk 'NR <= 40; NR == 41 { print "skipped: and more" }'
 if [[ -z ${PDI_HOME:-} ]]; then
   echo "NOT TESTED ON REAL KETTLE: set PDI_HOME to a Pentaho Data Integration 9.4 folder to run those tests."
-fi
-if [[ -z ${COAL_HOP_HOME:-} ]]; then
-  echo "NOT TESTED ON APACHE HOP: COAL_HOP_HOME is not set."
 fi
 echo "$(count PASS) passed, $(count FAIL) failed, $(count SKIP) skipped"
 exit $status
