@@ -2,6 +2,7 @@ package controllers
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -70,6 +71,23 @@ func (s *state) nextRunNumber() int64 {
 func (s *state) attempted(requirement *v1alpha1.InformationRequirement) bool {
 	last := requirement.Status.LastRun
 	return last != nil && last.Fingerprint == s.fingerprint(requirement)
+}
+
+// outdated reports whether a requirement's last run was in another design, or of another definition.
+func (s *state) outdated(requirement *v1alpha1.InformationRequirement) bool {
+	last := requirement.Status.LastRun
+	if last != nil && !strings.HasPrefix(last.Job, childName(s.design, "")) {
+		return true
+	}
+	return s.revision != nil && s.revision.requirements[requirement.Name].Accepted && !s.attempted(requirement)
+}
+
+// forgetLoad makes a requirement run again even if it returns to what it was. Meanwhile its table may be pruned,
+// taken by another, or replaced by a Job that is deleted before it reports.
+func forgetLoad(requirement *v1alpha1.InformationRequirement) {
+	if last := requirement.Status.LastRun; last != nil {
+		last.Fingerprint = ""
+	}
 }
 
 func (s *state) fingerprint(requirement *v1alpha1.InformationRequirement) string {

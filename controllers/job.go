@@ -31,7 +31,7 @@ func newJob(s *state, next work, options Options) (*batchv1.Job, error) {
 		image = options.KettleImage
 	}
 	environment := []corev1.EnvVar{{Name: "HOME", Value: scratchPath}, {Name: "TMPDIR", Value: scratchPath}}
-	volumes := volumesOf(s.design, s.revision)
+	volumes := volumesOf(s.design, s.revision, s.connectionsOf(next))
 	return &batchv1.Job{ObjectMeta: meta, Spec: batchv1.JobSpec{
 		BackoffLimit: new(int32(options.JobRetries)),
 		// A replacement must not start while an evicted pod may still be writing.

@@ -87,7 +87,7 @@ func (s *state) recordRequirements(run *run, outcome report.Report, requirements
 func (s *state) recordDesign(run *run, outcome report.Report) {
 	last := &v1alpha1.DesignRun{
 		Number: run.Number, Job: run.job.Name, ConfigMap: run.Revision, FinishTime: run.finishTime(),
-		PrunedTo: run.PrunedTo, Error: clip(outcome.Error),
+		PrunedTo: run.PrunedTo, Error: clip(cmp.Or(outcome.Error, outcome.PruneError)),
 	}
 	for _, entry := range outcome.Requirements {
 		if entry.Published {

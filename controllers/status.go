@@ -36,12 +36,16 @@ func (s *state) describe(fault error) {
 			requirement.Status.Table = planned.Table
 			requirement.Status.Operations, requirement.Status.Reused = planned.Operations, planned.Reused
 		}
+		if s.outdated(requirement) {
+			forgetLoad(requirement)
+		}
 		s.setVerdict(requirement, s.judgeRequirement(requirement, fault))
 	}
 }
 
 func (s *state) describeOrphans(design string) {
 	for i := range s.requirements {
+		forgetLoad(&s.requirements[i])
 		s.setVerdict(&s.requirements[i], reconciling("DesignNotFound", "waiting for EtlDesign %q", design))
 	}
 }

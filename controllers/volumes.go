@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/utils/ptr"
 
 	"coal.dev/coal/api/v1alpha1"
 	"coal.dev/coal/internal/mounts"
@@ -27,7 +28,26 @@ func (v *volumes) add(kind, path string, readOnly bool, source corev1.VolumeSour
 	v.mounts = append(v.mounts, corev1.VolumeMount{Name: name, MountPath: path, ReadOnly: readOnly})
 }
 
-func volumesOf(design *v1alpha1.EtlDesign, current *consolidation) (v volumes) {
+// connectionsOf returns the connections that a run uses, and for each whether all of the run depends on it.
+func (s *state) connectionsOf(next work) map[string]bool {
+	readers := map[string]int{}
+	for i := range s.requirements {
+		if next.Loads[s.requirements[i].UID] != "" {
+			for _, name := range s.revision.requirements[s.requirements[i].Name].Connections {
+				readers[name]++
+			}
+		}
+	}
+	vital := map[string]bool{}
+	for name, count := range readers {
+		vital[name] = count == len(next.Loads)
+	}
+	vital[s.design.Spec.Warehouse.Connection] = true
+	return vital
+}
+
+// volumesOf lets the pod wait for a Secret only if nothing could be loaded without it.
+func volumesOf(design *v1alpha1.EtlDesign, current *consolidation, connections map[string]bool) (v volumes) {
 	parts := &corev1.ProjectedVolumeSource{}
 	for i := range current.parts {
 		part := &corev1.ConfigMapProjection{LocalObjectReference: corev1.LocalObjectReference{Name: current.partName(i)}}
@@ -36,17 +56,20 @@ func volumesOf(design *v1alpha1.EtlDesign, current *consolidation) (v volumes) {
 	v.add("revision", mounts.InPod.Revision(), true, corev1.VolumeSource{Projected: parts})
 	v.add("scratch", scratchPath, false, corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}})
 
-	keys, claims := map[string]sets.Set[string]{}, sets.New[string]()
+	keys, claims, vitalSecrets := map[string]sets.Set[string]{}, sets.New[string](), map[string]bool{}
 	for _, connection := range design.Spec.Connections {
-		if connection.Files != nil {
+		switch vital, used := connections[connection.Name]; {
+		case !used:
+		case connection.Files != nil:
 			claims.Insert(connection.Files.ClaimName)
-		} else {
+		default:
 			secret := connection.Postgres.SecretRef
 			keys[secret.Name] = sets.New(secret.Key).Union(keys[secret.Name])
+			vitalSecrets[secret.Name] = vitalSecrets[secret.Name] || vital
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(keys)) {
-		secret := &corev1.SecretVolumeSource{SecretName: name}
+		secret := &corev1.SecretVolumeSource{SecretName: name, Optional: new(!vitalSecrets[name])}
 		for _, key := range sets.List(keys[name]) {
 			secret.Items = append(secret.Items, corev1.KeyToPath{Key: key, Path: key})
 		}
@@ -89,7 +112,7 @@ func volumeNeeds(volumes []corev1.Volume) (needs []string) {
 		if claim := volume.PersistentVolumeClaim; claim != nil {
 			needs = append(needs, fmt.Sprintf("claim %q", claim.ClaimName))
 		}
-		if secret := volume.Secret; secret != nil {
+		if secret := volume.Secret; secret != nil && !ptr.Deref(secret.Optional, false) {
 			for _, item := range secret.Items {
 				needs = append(needs, fmt.Sprintf("key %q of Secret %q", item.Key, secret.SecretName))
 			}

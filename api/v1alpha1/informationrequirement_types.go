@@ -168,7 +168,8 @@ type RequirementRun struct {
 	// Job made the attempt.
 	Job string `json:"job"`
 
-	// Fingerprint identifies what was loaded. The table is loaded again when the requirement's differs.
+	// Fingerprint identifies what was loaded. The table is loaded again when the requirement's differs. It is
+	// emptied once the table may hold something else.
 	Fingerprint string `json:"fingerprint"`
 
 	// FinishTime is when the run ended.

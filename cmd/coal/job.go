@@ -102,7 +102,7 @@ func (j *job) run(command *cobra.Command) (report.Report, error) {
 	options.Secret = func(name, key string) (string, error) {
 		value, err := os.ReadFile(filepath.Join(root.Secret(name), key))
 		if errors.Is(err, os.ErrNotExist) {
-			err = fmt.Errorf("key %q of Secret %q is not mounted", key, name)
+			err = fmt.Errorf("key %q of Secret %q does not exist", key, name)
 		}
 		return string(value), err
 	}

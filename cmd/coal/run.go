@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -68,8 +69,8 @@ func failuresIn(outcome report.Report) error {
 			failures = append(failures, fmt.Errorf("%s failed: %s", requirement.Name, requirement.Message))
 		}
 	}
-	if outcome.Error != "" {
-		failures = append(failures, errors.New(outcome.Error))
+	if cause := cmp.Or(outcome.Error, outcome.PruneError); cause != "" {
+		failures = append(failures, errors.New(cause))
 	}
 	return errors.Join(failures...)
 }

@@ -267,8 +267,9 @@ spec:
                     description: Error is the cause, if the table was not published.
                     type: string
                   fingerprint:
-                    description: Fingerprint identifies what was loaded. The table
-                      is loaded again when the requirement's differs.
+                    description: |-
+                      Fingerprint identifies what was loaded. The table is loaded again when the requirement's differs. It is
+                      emptied once the table may hold something else.
                     type: string
                   finishTime:
                     description: FinishTime is when the run ended.

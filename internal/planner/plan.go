@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/robfig/cron/v3"
 	apiequality "k8s.io/apimachinery/pkg/api/equality"
 
 	"coal.dev/coal/api/v1alpha1"
@@ -23,6 +24,11 @@ func Plan(design *v1alpha1.EtlDesign, requirements []v1alpha1.InformationRequire
 	site, err := newSite(siteOf(design))
 	if err != nil {
 		return nil, err
+	}
+	if schedule := design.Spec.Schedule; schedule != "" {
+		if _, err := cron.ParseStandard(schedule); err != nil {
+			return nil, fmt.Errorf("schedule %q: %w", schedule, err)
+		}
 	}
 	entries := make([]*entry, len(requirements))
 	for i := range requirements {
@@ -66,7 +72,7 @@ func (s *site) plan(entries, earlier []*entry, referent *flow.Graph) (*Design, e
 	design, pricer := &Design{site: s, entries: entries}, cost.NewPricer(s.engine.Model())
 	for _, e := range entries {
 		if e.Accepted {
-			e.Fingerprint = s.fingerprint(e)
+			e.Fingerprint, e.Connections = s.fingerprint(e), s.connectionsOf(e.own)
 			design.cost.Separate += pricer.Total(flow.NewGraph(e.own))
 		}
 	}

@@ -154,6 +154,7 @@ func TestAColumnOfAnUnknownTypeRefusesOnlyItsReaders(t *testing.T) {
 func TestABadDesignIsAnError(t *testing.T) {
 	type spec = v1alpha1.EtlDesignSpec
 	for cause, spoil := range map[string]func(*spec){
+		`schedule "nightly"`:                 func(s *spec) { s.Schedule = "nightly" },
 		`engine "Flink"`:                     func(s *spec) { s.Engine = "Flink" },
 		`time zone "Mars/Olympus"`:           func(s *spec) { s.TimeZone = "Mars/Olympus" },
 		`warehouse's connection "none"`:      func(s *spec) { s.Warehouse.Connection = "none" },

@@ -28,6 +28,8 @@ type Requirement struct {
 	States     int `json:"states,omitempty"`
 	// Fingerprint changes exactly when the table must be loaded again.
 	Fingerprint string `json:"-"`
+	// Connections names those that it reads, sorted.
+	Connections []string `json:"-"`
 }
 
 // entry is a requirement as design.json holds it.

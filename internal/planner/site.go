@@ -12,6 +12,7 @@ import (
 	"coal.dev/coal/internal/engine"
 	"coal.dev/coal/internal/engine/kettle"
 	"coal.dev/coal/internal/engine/sql"
+	"coal.dev/coal/internal/flow"
 	"coal.dev/coal/internal/translate"
 )
 
@@ -122,6 +123,15 @@ func resolveConnection(declared v1alpha1.Connection) (engine.Connection, error) 
 		return connection, fmt.Errorf("delimiter %q must be one character, and not a quote or a line break", delimiter)
 	}
 	return connection, nil
+}
+
+func (s *site) connectionsOf(op flow.Operation) []string {
+	var names []string
+	for _, source := range op.Sources() {
+		names = append(names, s.catalog.Sources[source].Table.Connection)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 func (s *site) owner() string { return s.spec.Namespace + "/" + s.spec.Name }

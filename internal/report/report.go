@@ -25,6 +25,8 @@ type Report struct {
 	Finished      time.Time `json:"finished"`
 	// Error is the cause if the run failed as a whole.
 	Error string `json:"error,omitempty"`
+	// PruneError names the tables that could not be dropped. Running again would not help.
+	PruneError string `json:"pruneError,omitempty"`
 	// Requirements has each one that the run was asked for, by name.
 	Requirements []Requirement `json:"requirements"`
 }
@@ -41,16 +43,6 @@ type Requirement struct {
 	Rows    int64  `json:"rows"`
 	// Seconds is the time of the attempts that it took part in, which it may have shared with others.
 	Seconds float64 `json:"seconds"`
-}
-
-// Succeeded reports whether the run did all that it was asked.
-func (r Report) Succeeded() bool {
-	for _, requirement := range r.Requirements {
-		if !requirement.Published {
-			return false
-		}
-	}
-	return r.Error == ""
 }
 
 // Encode returns a report as gzipped JSON of the current FormatVersion.

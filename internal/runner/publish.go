@@ -53,7 +53,8 @@ func (r *run) prune(ctx context.Context) error {
 			r.logf("pruned table %q", holding.Table)
 		}
 	}
-	return errors.Join(failures...)
+	r.pruneErr = errors.Join(failures...)
+	return nil
 }
 
 // needs keeps a requirement's target, and also its former target until the new one has been published: until

@@ -53,6 +53,7 @@ func Run(ctx context.Context, design *planner.Design, options Options) report.Re
 		Started:       started,
 		Finished:      time.Now().UTC(),
 		Error:         oneLine(err),
+		PruneError:    oneLine(r.pruneErr),
 		Requirements:  r.outcomes.conclude(err),
 	}
 }
@@ -83,6 +84,7 @@ type run struct {
 	connections *connections
 	warehouse   warehouse.Warehouse
 	executor    attempt.Executor
+	pruneErr    error
 }
 
 func newRun(design *planner.Design, options Options) *run {

@@ -153,7 +153,8 @@ func TestExecutesStoredFilesOnlyForTheWholeDesign(t *testing.T) {
 		stored[name] = append(slices.Clone(content), '\n')
 	}
 
-	s.Expect(s.run(design, Options{Stored: stored}).Succeeded()).To(BeTrue())
+	s.Expect(s.run(design, Options{Stored: stored})).To(And(
+		HaveField("Error", ""), HaveField("Requirements", HaveEach(HaveField("Published", true)))))
 	s.Expect(s.attempts).To(ConsistOf(HaveField("Files", stored)))
 
 	outcome := s.run(design, Options{Stored: stored, Only: []string{"some", "typo", "gone"}})

@@ -81,6 +81,29 @@ var _ = Describe("A fault", func() {
 		Expect(await(requirement, "Stalled", "RunFailed")).To(ContainSubstring("without a report: exit status 1"))
 	})
 
+	It("in pruning stalls the design, and fails no Job", func() {
+		s.design.Spec.Warehouse.Prune = true
+		requirement := s.publish("big", bigSales)
+		Expect(s.database.Exec(ctx, "create view dashboard as table marts.big")).Error().NotTo(HaveOccurred())
+		remove(requirement)
+		Expect(await(s.design, "Stalled", "RunFailed")).To(ContainSubstring("dashboard"))
+		Expect(s.jobs()).To(HaveEach(HaveField("Status.Failed", BeZero())))
+	})
+
+	It("of a Secret that only some requirements need fails only those", func() {
+		for _, name := range []string{"absent", "unused"} {
+			postgres := &v1alpha1.PostgresConnection{SecretRef: v1alpha1.SecretKeyReference{Name: name}}
+			s.design.Spec.Connections = append(s.design.Spec.Connections, v1alpha1.Connection{Name: name, Postgres: postgres})
+		}
+		far := s.design.Spec.Sources[0]
+		far.Name, far.Connection = "far", "absent"
+		s.design.Spec.Sources = append(s.design.Spec.Sources, far)
+		good, bad := s.require("good", bigSales), s.require("bad", "select id from far")
+		whileOperatorIsDown(func() { create(s.design) })
+		await(good, "Ready", "Published")
+		Expect(await(bad, "Stalled", "RunFailed")).To(ContainSubstring(`Secret "absent" does not exist`))
+	})
+
 	Context("of a missing Secret", func() {
 		var requirement *v1alpha1.InformationRequirement
 		BeforeEach(func() {

@@ -73,6 +73,38 @@ var _ = Describe("A design's life", func() {
 		Eventually(s.status).Should(HaveField("Requirements", 0))
 	})
 
+	It("loads again a requirement that comes back after its table was pruned", func() {
+		s.design.Spec.Warehouse.Prune = true
+		requirement := s.publish("big", bigSales)
+		patch(requirement, `{"spec": {"designRef": {"name": "typo"}}}`)
+		await(requirement, "Reconciling", "DesignNotFound")
+		s.awaitRun(2)
+		Expect(s.rows("big")).Error().To(MatchError(ContainSubstring("does not exist")))
+
+		patch(requirement, `{"spec": {"designRef": {"name": %q}}}`, s.design.Name)
+		await(requirement, "Ready", "Published")
+		Expect(s.rows("big")).To(HaveLen(2))
+	})
+
+	It("loads again a change that is undone after its Job was deleted unreported", func() {
+		requirement := s.publish("big", bigSales)
+		release := kube.Kubelet.Hold(s.namespace)
+		patch(requirement, `{"spec": {"sql": %q}}`, bigSales+" and id = 3")
+		await(requirement, "Reconciling", "Running")
+		Eventually(s.status).ShouldNot(HaveField("ActiveJob", ""))
+		whileOperatorIsDown(func() {
+			Expect(s.database.Exec(ctx, "delete from marts.big where id <> 3")).Error().NotTo(HaveOccurred()) // It got so far.
+			patch(requirement, `{"spec": {"sql": %q}}`, bigSales)
+			remove(&batchv1.Job{ObjectMeta: s.meta(s.design.Status.ActiveJob)})
+			Eventually(func() (string, error) {
+				return kube.Kubectl(ctx, "", "get", "pods", "-o", "name", "-n", s.namespace)
+			}).ShouldNot(ContainSubstring(s.design.Status.ActiveJob))
+		})
+		release()
+		await(requirement, "Ready", "Published")
+		Expect(s.rows("big")).To(ConsistOf("(1)", "(3)"))
+	})
+
 	It("restores a deleted revision", func() {
 		s.publish("big", bigSales)
 		revision := &corev1.ConfigMap{ObjectMeta: s.meta(s.design.Status.ConfigMap)}

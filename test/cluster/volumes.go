@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -64,12 +65,15 @@ func (k *Kubelet) secretFiles(
 ) (map[string][]byte, error) {
 	var secret corev1.Secret
 	key := client.ObjectKey{Namespace: namespace, Name: source.SecretName}
-	if err := k.cluster.Client.Get(ctx, key, &secret); err != nil {
+	optional := ptr.Deref(source.Optional, false)
+	if err := k.cluster.Client.Get(ctx, key, &secret); err != nil && (!optional || client.IgnoreNotFound(err) != nil) {
 		return nil, err
 	}
 	files := map[string][]byte{}
 	for _, item := range source.Items {
-		if files[item.Path] = secret.Data[item.Key]; files[item.Path] == nil {
+		if value, found := secret.Data[item.Key]; found {
+			files[item.Path] = value
+		} else if !optional {
 			return nil, fmt.Errorf("the Secret %s has no key %s", key, item.Key)
 		}
 	}

@@ -64,14 +64,15 @@ func (s *script) toPostgres(step *physical.Step, load *physical.Load) string {
 	warehouse := s.work.Warehouse
 	schema, database := s.identifier(warehouse.Postgres.Schema), Literal(attachedName(warehouse))
 	transit, table := quote("coal_export_"+step.Name), schema+"."+quote(load.Table)
-	var definitions, casts []string
+	var names, definitions, casts []string
 	for i, column := range load.Columns {
+		names = append(names, quote(column.Name))
 		definitions = append(definitions, quote(column.Name)+" "+column.Type.String())
 		casts = append(casts, cast(fmt.Sprint("c", i+1), column.Type.String()))
 	}
 	publish := fmt.Sprintf("CREATE TABLE IF NOT EXISTS %[1]s (%[2]s); DELETE FROM %[1]s; "+
-		"INSERT INTO %[1]s SELECT %[3]s FROM %[4]s; DROP TABLE %[4]s",
-		table, list(definitions), list(casts), schema+"."+transit)
+		"INSERT INTO %[1]s (%[5]s) SELECT %[3]s FROM %[4]s; DROP TABLE %[4]s",
+		table, list(definitions), list(casts), schema+"."+transit, list(names))
 	return "CREATE SCHEMA IF NOT EXISTS " + s.schema(warehouse) + ";\n" +
 		"CREATE OR REPLACE TABLE " + s.schema(warehouse) + "." + transit + " AS FROM " + OutputView(step.Name) + ";\n" +
 		"CALL " + call("postgres_execute", database, Literal(publish)) + ";"

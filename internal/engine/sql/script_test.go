@@ -93,6 +93,15 @@ func TestSharedResultIsStoredUntilItsLastReader(t *testing.T) {
 	}
 }
 
+func TestAnExportFillsAnExistingTableByColumnName(t *testing.T) {
+	d := &design{text: "total"}
+	d.load("t1", d.read())
+	script, err := d.generate(nil)
+	if want := `INSERT INTO "public"."total" ("total") SELECT`; err != nil || !strings.Contains(string(script), want) {
+		t.Errorf("the script lacks %s (%v):\n%s", want, err, script)
+	}
+}
+
 func TestFallibleStepStandsAlone(t *testing.T) {
 	d := &design{text: "x"}
 	guard := d.filter("guard", idOf, d.read())

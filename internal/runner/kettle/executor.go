@@ -25,6 +25,9 @@ func (e executor) Execute(ctx context.Context, a attempt.Attempt) (attempt.Resul
 		return attempt.Result{}, err
 	}
 	settings, err := settingsFor(a)
+	if unusable, found := errors.AsType[connectionError](err); found && unusable.name != a.Work.Warehouse.Name {
+		return unusable.atReads(a.Work.Plan), nil
+	}
 	if err != nil {
 		return attempt.Result{}, err
 	}

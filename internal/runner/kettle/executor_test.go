@@ -61,6 +61,14 @@ func TestMissingKettleIsAnError(t *testing.T) {
 	}
 }
 
+func TestASourceThatJDBCCannotReachFailsOnlyItsReads(t *testing.T) {
+	b, a := oneTable(t)
+	a.Endpoints["origin"] = attempt.Endpoint{URI: "postgres:///shop?host=" + t.TempDir()}
+	result, err := kettle.New(fakeKettle(t, "exit 1")).Execute(t.Context(), a)
+	b.Expect(result.Failures, err).To(ConsistOf(
+		And(HaveField("Step", "s1"), HaveField("Message", ContainSubstring("Unix socket")))))
+}
+
 func TestSuccessNeedsProof(t *testing.T) {
 	b, a := oneTable(t)
 	for script, want := range map[string]attempt.Failure{

@@ -23,6 +23,24 @@ type settings struct {
 	secrets   []string
 }
 
+// connectionError is a connection that Kettle cannot use.
+type connectionError struct {
+	name  string
+	cause error
+}
+
+func (e connectionError) Error() string { return fmt.Sprintf("connection %q: %v", e.name, e.cause) }
+
+// atReads fails the steps that read the connection, so that requirements on others can still be tried.
+func (e connectionError) atReads(plan *physical.Plan) (result attempt.Result) {
+	for _, step := range plan.Steps {
+		if read, reads := step.Action.(*physical.Read); reads && read.Table.Connection == e.name {
+			result.Failures = append(result.Failures, attempt.Failure{Step: step.Name, Message: e.Error()})
+		}
+	}
+	return result
+}
+
 var snapshotName = regexp.MustCompile(`^[0-9A-F-]+$`)
 
 func settingsFor(a attempt.Attempt) (*settings, error) {
@@ -35,7 +53,7 @@ func settingsFor(a attempt.Attempt) (*settings, error) {
 	}}
 	for _, connection := range generator.Connections(a.Work) {
 		if err := s.connect(connection, a.Endpoints[connection.Name], a.Scratch); err != nil {
-			return nil, fmt.Errorf("connection %q: %w", connection.Name, err)
+			return nil, connectionError{connection.Name, err}
 		}
 	}
 	for _, step := range generator.LoadSteps(a.Work.Plan.Steps) {
