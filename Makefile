@@ -27,11 +27,12 @@ test: check-generated lint go-test ## Run every check and test
 go-test: servers ## Run only the tests, of PACKAGES if it is set
 	$(SERVERS) hack/test.sh $(PACKAGES)
 
+# The cache holds absolute paths, so one that is shared with a clone since deleted makes the linter fail.
 .PHONY: lint
 lint: ## Run go vet and golangci-lint
 	@hack/tools.sh golangci-lint
 	go vet ./...
-	.tools/bin/golangci-lint run ./...
+	GOLANGCI_LINT_CACHE="$(TOOLS)/lint-cache" .tools/bin/golangci-lint run ./...
 
 .PHONY: generate
 generate: ## Write the deep copies, the CRDs and the manager's ClusterRole
