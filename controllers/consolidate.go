@@ -86,14 +86,9 @@ func decodeRevision(parts []revision.Part) (*planner.Design, error) {
 }
 
 func summarize(design *v1alpha1.EtlDesign, planned *planner.Design) (*consolidation, error) {
-	engineFiles, err := planned.Files()
+	files, err := planned.Revision()
 	if err != nil {
-		return nil, fmt.Errorf("write the engine's files: %w", err)
-	}
-	files := revision.Files{}
-	maps.Copy(files, engineFiles)
-	if files[revision.DesignFile], err = planned.Encode(); err != nil {
-		return nil, fmt.Errorf("write %s: %w", revision.DesignFile, err)
+		return nil, err
 	}
 	result := &consolidation{
 		name:         revisionName(design, files),

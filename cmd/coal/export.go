@@ -13,6 +13,7 @@ import (
 
 	"coal.dev/coal/api/v1alpha1"
 	"coal.dev/coal/internal/planner"
+	"coal.dev/coal/internal/revision"
 )
 
 // exportFormat is a way to write a design as files.
@@ -65,7 +66,7 @@ func newExportCommand() *cobra.Command {
 
 func designFile(design *planner.Design) (map[string][]byte, error) {
 	encoded, err := design.Encode()
-	return map[string][]byte{"design.json": encoded}, err
+	return map[string][]byte{revision.DesignFile: encoded}, err
 }
 
 // writeFiles lists each file as it writes it.

@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"fmt"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -10,6 +11,7 @@ import (
 	"coal.dev/coal/internal/flow"
 	"coal.dev/coal/internal/format"
 	"coal.dev/coal/internal/physical"
+	"coal.dev/coal/internal/revision"
 )
 
 // Design is a consolidated design, with the requirements that it was planned from. It never changes.
@@ -83,6 +85,18 @@ func (d *Design) Files() (map[string][]byte, error) {
 		return map[string][]byte{}, nil
 	}
 	return d.site.engine.Generate(d.site.work(d.graph))
+}
+
+// Revision returns design.json and the engine's files.
+func (d *Design) Revision() (revision.Files, error) {
+	files, err := d.Files()
+	if err != nil {
+		return nil, fmt.Errorf("write the engine's files: %w", err)
+	}
+	if files[revision.DesignFile], err = d.Encode(); err != nil {
+		return nil, fmt.Errorf("write %s: %w", revision.DesignFile, err)
+	}
+	return files, nil
 }
 
 func (s *site) work(graph *flow.Graph) engine.Work {

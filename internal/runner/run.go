@@ -129,7 +129,6 @@ func (r *run) stageAll(ctx context.Context) (err error) {
 	if r.executor, err = newExecutor(r.design.Engine().Name()); err != nil {
 		return err
 	}
-	defer func() { r.warn("close the engine", r.executor.Close()) }()
 	if r.options.Separate {
 		return eachAlone(ctx, r, names)
 	}

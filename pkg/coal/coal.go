@@ -79,11 +79,4 @@ func (d *Design) Requirements() []Requirement {
 
 // Export returns, by name, the files that the operator stores for a revision: design.json and those of the
 // design's engine.
-func (d *Design) Export() (map[string][]byte, error) {
-	files, err := d.planned.Files()
-	if err != nil {
-		return nil, err
-	}
-	files["design.json"], err = d.planned.Encode()
-	return files, err
-}
+func (d *Design) Export() (map[string][]byte, error) { return d.planned.Revision() }

@@ -38,12 +38,6 @@ func Query(n int) (string, error) {
 	return query, nil
 }
 
-// WriteCSV writes the eight tables into a folder, each as TABLE.csv with a header.
-func WriteCSV(ctx context.Context, dir string, scale float64) error {
-	_, err := generate(ctx, dir, scale)
-	return err
-}
-
 // Load creates and fills the eight tables, with their primary keys, in the schema public.
 func Load(ctx context.Context, postgresURI string, scale float64) error {
 	dir, err := os.MkdirTemp("", "coal-tpch-")

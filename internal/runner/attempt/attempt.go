@@ -14,7 +14,6 @@ type Executor interface {
 	// Execute fills the staging areas of a plan's tables. It returns an error only when the engine could not
 	// be tried at all, such as when it is not installed: then no other attempt would fare better.
 	Execute(ctx context.Context, attempt Attempt) (Result, error)
-	Close() error
 }
 
 // Attempt is one execution of a design, or of a slice of it.

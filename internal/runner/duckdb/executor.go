@@ -16,8 +16,6 @@ func New() attempt.Executor { return executor{} }
 
 type executor struct{}
 
-func (executor) Close() error { return nil }
-
 func (executor) Execute(ctx context.Context, try attempt.Attempt) (result attempt.Result, err error) {
 	statements, err := sql.Statements(try.Files[sql.MainFile])
 	if err != nil {

@@ -28,15 +28,7 @@ var (
 	runTime = time.Date(2024, 5, 6, 7, 8, 9, 0, time.UTC)
 )
 
-func TestMain(m *testing.M) {
-	var err error
-	if server, err = pgtest.Start(context.Background()); err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
-	defer server.Stop()
-	m.Run()
-}
+func TestMain(m *testing.M) { pgtest.Main(m, &server) }
 
 // rig is a design with the connections origin and dw. Both are in PostgreSQL until a test gives them files.
 type rig struct {

@@ -17,8 +17,6 @@ func New(pdiHome string) attempt.Executor { return executor{home: pdiHome} }
 
 type executor struct{ home string }
 
-func (executor) Close() error { return nil }
-
 func (e executor) Execute(ctx context.Context, a attempt.Attempt) (attempt.Result, error) {
 	kitchen, err := findKitchen(e.home)
 	if err != nil {
