@@ -67,6 +67,8 @@ func (e *Estimator) derive(op flow.Operation) *statistics {
 	switch op := op.(type) {
 	case *flow.Source:
 		return sourceStatistics(op.Table)
+	case *flow.Values:
+		return &statistics{rows: float64(len(op.Rows))}
 	case *flow.Join:
 		return e.join(op)
 	case *flow.Union:

@@ -20,6 +20,12 @@ const (
 	Sum         Summary = "sum"
 	Min         Summary = "min"
 	Max         Summary = "max"
+	// StringAgg joins texts in the measure's Order, with its Parameter between them.
+	StringAgg Summary = "string_agg"
+	// PercentileDisc is the first argument whose place in the Order reaches the fraction in Parameter, a double.
+	// PercentileCont interpolates between two doubles. The Order of both is the argument alone.
+	PercentileDisc Summary = "percentile_disc"
+	PercentileCont Summary = "percentile_cont"
 )
 
 // Measure is one call of an aggregate function.
@@ -29,6 +35,10 @@ type Measure struct {
 	Distinct bool
 	// Type is the result's. A Sum of integers is a bigint or a numeric; Min and Max take booleans too.
 	Type expr.Type
+	// Parameter, a constant other than NULL, and Order are only for the functions that name them. A Distinct measure
+	// is ordered by its argument, if at all.
+	Parameter *expr.Expr
+	Order     []Ordering
 }
 
 // Key identifies the measure by its content.
@@ -37,13 +47,17 @@ func (m Measure) Key() string {
 	if m.Arg != nil {
 		arg = m.Arg.Key()
 	}
-	return strings.Join([]string{string(m.Summary), strconv.FormatBool(m.Distinct), string(m.Type.Kind), arg}, " ")
+	parts := []string{string(m.Summary), strconv.FormatBool(m.Distinct), string(m.Type.Kind), arg}
+	if m.Parameter != nil {
+		parts = append(append(parts, m.Parameter.Key()), orderKeys(m.Order)...)
+	}
+	return strings.Join(parts, " ")
 }
 
-// Map returns the measure with its argument, if it has one, changed.
+// Map returns the measure with what it reads changed.
 func (m Measure) Map(change func(*expr.Expr) *expr.Expr) Measure {
 	if m.Arg != nil {
-		m.Arg = change(m.Arg)
+		m.Arg, m.Order = change(m.Arg), mapOrder(m.Order, change)
 	}
 	return m
 }
@@ -115,7 +129,7 @@ func withArgs(groups []*expr.Expr, measures []Measure) []*expr.Expr {
 	exprs := slices.Clone(groups)
 	for _, measure := range measures {
 		if measure.Arg != nil {
-			exprs = append(exprs, measure.Arg)
+			exprs = append(append(exprs, measure.Arg), orderValues(measure.Order)...)
 		}
 	}
 	return exprs

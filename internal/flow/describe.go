@@ -10,7 +10,8 @@ import (
 
 // Labels gives each operation a short name, such as j3: the first letter of its kind, and a number.
 func (g *Graph) Labels() map[ID]string {
-	letters := map[Kind]string{KindFunction: "c"} // For "compute": filters have the f.
+	// For "compute" and "generate": filters have the f, and sources the s.
+	letters := map[Kind]string{KindFunction: "c", KindSeries: "g"}
 	labels, counts := map[ID]string{}, map[Kind]int{}
 	for _, op := range g.Operations() {
 		letter, found := letters[op.Kind()]
@@ -42,6 +43,14 @@ func Describe(op Operation) string {
 		return describeAggregate(op)
 	case *Limit:
 		return describeLimit(op)
+	case *Window:
+		return describeWindow(op)
+	case *Values:
+		return fmt.Sprintf("%d constant rows", len(op.Rows))
+	case *Series:
+		return "each row " + op.Length.Describe(op.Schema().hint) + " times"
+	case *Result:
+		return op.SourceName()
 	case *Target:
 		return op.Table
 	default:
@@ -88,6 +97,23 @@ func describeAggregate(aggregate *Aggregate) string {
 	default:
 		return text + " by " + from.list(aggregate.Groups)
 	}
+}
+
+func describeWindow(window *Window) string {
+	from := window.Input.Schema()
+	text := list(window.Calls, func(call Call) string {
+		if call.Arg == nil {
+			return string(call.Summary) + "()"
+		}
+		return fmt.Sprintf("%s(%s)", call.Summary, call.Arg.Describe(from.hint))
+	})
+	if len(window.Partition) > 0 {
+		text += " per " + from.list(window.Partition)
+	}
+	if len(window.Order) > 0 {
+		text += " in order of " + from.list(orderValues(window.Order))
+	}
+	return text
 }
 
 func describeLimit(limit *Limit) string {

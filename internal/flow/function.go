@@ -37,9 +37,7 @@ func (f *Function) Wanted(wanted ColumnSet) []*expr.Expr {
 
 // Reads implements Operation.
 func (f *Function) Reads(wanted ColumnSet) []ColumnSet {
-	reads := wanted.With(expr.Columns(f.Wanted(wanted)...)...)
-	maps.DeleteFunc(reads, func(id expr.ColumnID, _ bool) bool { return !f.Input.Schema().Has(id) })
-	return []ColumnSet{reads}
+	return []ColumnSet{wanted.With(expr.Columns(f.Wanted(wanted)...)...).within(f.Input.Schema())}
 }
 
 // Over implements Operation.
@@ -47,9 +45,7 @@ func (f *Function) Over(inputs []Rewrite) Rewrite {
 	exprs := inputs[0].Exprs(f.Exprs)
 	rewrite := NewRewrite(f.Input, NewFunction(inputs[0].Op, exprs...), inputs[0].Column)
 	for i, e := range f.Exprs {
-		if before, after := ColumnOf(e), ColumnOf(exprs[i]); before != after {
-			rewrite.Renamed[before] = after
-		}
+		rewrite.rename(ColumnOf(e), ColumnOf(exprs[i]))
 	}
 	return rewrite
 }

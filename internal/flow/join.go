@@ -101,6 +101,9 @@ func AsJoin(rewrite Rewrite) *Join {
 
 // label names an input after its sources, which no rewrite of it changes.
 func label(op Operation) string {
+	if len(op.Sources()) == 0 {
+		return "(values)"
+	}
 	names := make([]string, len(op.Sources()))
 	for i, name := range op.Sources() {
 		names[i] = url.QueryEscape(name)

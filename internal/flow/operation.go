@@ -24,6 +24,10 @@ const (
 	KindUnion      Kind = "union"
 	KindAggregate  Kind = "aggregate"
 	KindLimit      Kind = "limit"
+	KindWindow     Kind = "window"
+	KindValues     Kind = "values"
+	KindSeries     Kind = "series"
+	KindResult     Kind = "result"
 	KindTarget     Kind = "target"
 )
 

@@ -20,6 +20,12 @@ func (r Rewrite) Column(id expr.ColumnID) expr.ColumnID {
 	return id
 }
 
+func (r Rewrite) rename(before, after expr.ColumnID) {
+	if before != after {
+		r.Renamed[before] = after
+	}
+}
+
 // Columns applies Column to a list.
 func (r Rewrite) Columns(ids []expr.ColumnID) []expr.ColumnID {
 	renamed := make([]expr.ColumnID, len(ids))

@@ -115,6 +115,12 @@ func (c ColumnSet) With(ids ...expr.ColumnID) ColumnSet {
 	return set.Add(ids...)
 }
 
+// within drops the columns that a schema lacks, and returns the set.
+func (c ColumnSet) within(schema Schema) ColumnSet {
+	maps.DeleteFunc(c, func(id expr.ColumnID, _ bool) bool { return !schema.Has(id) })
+	return c
+}
+
 // Key is a set of columns on which no two rows agree. The empty key means at most one row.
 type Key []expr.ColumnID
 

@@ -39,20 +39,27 @@ func NewTarget(input Operation, load Load) *Target {
 }
 
 // Reads implements Operation.
-func (t *Target) Reads(ColumnSet) []ColumnSet {
-	reads := ColumnSet{}
-	for _, output := range t.Outputs {
-		reads.Add(output.Column)
-	}
-	return []ColumnSet{reads}
-}
+func (t *Target) Reads(ColumnSet) []ColumnSet { return []ColumnSet{columnsOf(t.Outputs)} }
 
 // Over implements Operation.
 func (t *Target) Over(inputs []Rewrite) Rewrite {
 	load := t.Load
-	load.Outputs = slices.Clone(load.Outputs)
-	for i := range load.Outputs {
-		load.Outputs[i].Column = inputs[0].Column(load.Outputs[i].Column)
-	}
+	load.Outputs = inputs[0].outputs(load.Outputs)
 	return Keep(NewTarget(inputs[0].Op, load))
+}
+
+func columnsOf(outputs []Output) ColumnSet {
+	columns := ColumnSet{}
+	for _, output := range outputs {
+		columns.Add(output.Column)
+	}
+	return columns
+}
+
+func (r Rewrite) outputs(outputs []Output) []Output {
+	outputs = slices.Clone(outputs)
+	for i := range outputs {
+		outputs[i].Column = r.Column(outputs[i].Column)
+	}
+	return outputs
 }

@@ -68,6 +68,18 @@ func (r *restorer) build(tables map[string]*flow.Table) flow.Operation {
 		return r.aggregate()
 	case flow.KindLimit:
 		return flow.NewLimit(r.inputs[0], r.Order, r.Offset, r.Count)
+	case flow.KindWindow:
+		return r.window()
+	case flow.KindValues:
+		rows := make([][]*expr.Expr, len(r.Rows))
+		for i, row := range r.Rows {
+			rows[i] = r.exprs(row, flow.Schema{}.Ref)
+		}
+		return flow.NewValues(rows)
+	case flow.KindSeries:
+		return flow.NewSeries(r.inputs[0], r.expr(r.Exprs[0], r.inputs[0].Schema().Ref))
+	case flow.KindResult:
+		return flow.NewResult(r.inputs[0], r.Load.Requirement, r.Load.Table, r.Load.Outputs)
 	case flow.KindTarget:
 		return flow.NewTarget(r.inputs[0], *r.Load)
 	default:
@@ -94,12 +106,37 @@ func (r *restorer) join() flow.Operation {
 func (r *restorer) aggregate() flow.Operation {
 	ref, measures := r.inputs[0].Schema().Ref, make([]flow.Measure, len(r.Measures))
 	for i, measure := range r.Measures {
-		measures[i] = flow.Measure{Summary: measure.Summary, Distinct: measure.Distinct, Type: measure.Type}
-		if measure.Arg != nil {
-			measures[i].Arg = r.expr(*measure.Arg, ref)
+		measures[i] = flow.Measure{
+			Summary: measure.Summary, Arg: r.optional(measure.Arg, ref), Distinct: measure.Distinct, Type: measure.Type,
+			Parameter: r.optional(measure.Parameter, ref), Order: r.order(measure.Ordering, ref),
 		}
 	}
 	return flow.NewAggregate(r.inputs[0], r.exprs(r.Exprs, ref), measures)
+}
+
+func (r *restorer) window() flow.Operation {
+	ref, calls := r.inputs[0].Schema().Ref, make([]flow.Call, len(r.Calls))
+	for i, call := range r.Calls {
+		calls[i] = flow.Call{
+			Summary: call.Summary, Arg: r.optional(call.Arg, ref), Nth: call.Nth, Frame: call.Frame, Type: call.Type,
+		}
+	}
+	return flow.NewWindow(r.inputs[0], r.exprs(r.Exprs, ref), r.order(r.Ordering, ref), calls)
+}
+
+func (r *restorer) order(stored []Ordering, ref func(expr.ColumnID) *expr.Expr) []flow.Ordering {
+	order := make([]flow.Ordering, len(stored))
+	for i, by := range stored {
+		order[i] = flow.Ordering{Value: r.expr(by.Value, ref), Descending: by.Descending, NullsFirst: by.NullsFirst}
+	}
+	return order
+}
+
+func (r *restorer) optional(stored *expr.Stored, ref func(expr.ColumnID) *expr.Expr) *expr.Expr {
+	if stored == nil {
+		return nil
+	}
+	return r.expr(*stored, ref)
 }
 
 func (r *restorer) exprs(stored []expr.Stored, ref func(expr.ColumnID) *expr.Expr) []*expr.Expr {

@@ -13,7 +13,8 @@ type Operation struct {
 	Inputs []string  `json:"inputs,omitempty"`
 
 	Source string `json:"source,omitempty"`
-	// Exprs are a filter's predicates, a function's expressions, a join's conditions or an aggregate's groups.
+	// Exprs are a filter's predicates, a function's expressions, a join's conditions, an aggregate's groups, a
+	// window's partition or a series' length.
 	Exprs    []expr.Stored     `json:"exprs,omitempty"`
 	Kept     []expr.ColumnID   `json:"kept,omitempty"`
 	Sides    []Side            `json:"sides,omitempty"`
@@ -22,7 +23,11 @@ type Operation struct {
 	Order    []flow.SortKey    `json:"order,omitempty"`
 	Offset   int64             `json:"offset,omitempty"`
 	Count    int64             `json:"count,omitempty"`
-	Load     *flow.Load        `json:"load,omitempty"`
+	Ordering []Ordering        `json:"ordering,omitempty"`
+	Calls    []Call            `json:"calls,omitempty"`
+	Rows     [][]expr.Stored   `json:"rows,omitempty"`
+	// Load is a target's, or that of the target whose result is read.
+	Load *flow.Load `json:"load,omitempty"`
 	// Hash is a target's flow.ID. It covers all that feeds the target, and so shows whether that was read as written.
 	Hash flow.ID `json:"hash,omitempty"`
 }
@@ -36,10 +41,28 @@ type Side struct {
 
 // Measure is a stored flow.Measure.
 type Measure struct {
-	Summary  flow.Summary `json:"summary"`
-	Arg      *expr.Stored `json:"arg,omitempty"`
-	Distinct bool         `json:"distinct,omitempty"`
-	Type     expr.Type    `json:"type"`
+	Summary   flow.Summary `json:"summary"`
+	Arg       *expr.Stored `json:"arg,omitempty"`
+	Distinct  bool         `json:"distinct,omitempty"`
+	Type      expr.Type    `json:"type"`
+	Parameter *expr.Stored `json:"parameter,omitempty"`
+	Ordering  []Ordering   `json:"ordering,omitempty"`
+}
+
+// Ordering is a stored flow.Ordering.
+type Ordering struct {
+	Value      expr.Stored `json:"value"`
+	Descending bool        `json:"descending,omitempty"`
+	NullsFirst bool        `json:"nullsFirst,omitempty"`
+}
+
+// Call is a stored flow.Call.
+type Call struct {
+	Summary flow.Summary `json:"summary"`
+	Arg     *expr.Stored `json:"arg,omitempty"`
+	Nth     int64        `json:"nth,omitempty"`
+	Frame   flow.Frame   `json:"frame,omitzero"`
+	Type    expr.Type    `json:"type"`
 }
 
 // Store returns a design's operations, inputs first.
@@ -84,12 +107,24 @@ func content(op flow.Operation) Operation {
 	case *flow.Aggregate:
 		stored.Exprs = storeAll(op.Groups)
 		for _, measure := range op.Measures {
-			entry := Measure{Summary: measure.Summary, Distinct: measure.Distinct, Type: measure.Type}
-			if measure.Arg != nil {
-				entry.Arg = new(measure.Arg.Store())
-			}
-			stored.Measures = append(stored.Measures, entry)
+			stored.Measures = append(stored.Measures, Measure{
+				Summary: measure.Summary, Arg: storeOptional(measure.Arg), Distinct: measure.Distinct, Type: measure.Type,
+				Parameter: storeOptional(measure.Parameter), Ordering: storeOrder(measure.Order),
+			})
 		}
+	case *flow.Window:
+		stored.Exprs, stored.Ordering = storeAll(op.Partition), storeOrder(op.Order)
+		for _, call := range op.Calls {
+			stored.Calls = append(stored.Calls, Call{call.Summary, storeOptional(call.Arg), call.Nth, call.Frame, call.Type})
+		}
+	case *flow.Values:
+		for _, row := range op.Rows {
+			stored.Rows = append(stored.Rows, storeAll(row))
+		}
+	case *flow.Series:
+		stored.Exprs = []expr.Stored{op.Length.Store()}
+	case *flow.Result:
+		stored.Load = &flow.Load{Requirement: op.Requirement, Table: op.Table, Outputs: op.Outputs}
 	case *flow.Limit:
 		stored.Order, stored.Offset, stored.Count = op.Order, op.Offset, op.Count
 	case *flow.Target:
@@ -102,6 +137,21 @@ func storeAll(exprs []*expr.Expr) []expr.Stored {
 	stored := make([]expr.Stored, len(exprs))
 	for i, e := range exprs {
 		stored[i] = e.Store()
+	}
+	return stored
+}
+
+func storeOptional(e *expr.Expr) *expr.Stored {
+	if e == nil {
+		return nil
+	}
+	return new(e.Store())
+}
+
+func storeOrder(order []flow.Ordering) []Ordering {
+	var stored []Ordering
+	for _, by := range order {
+		stored = append(stored, Ordering{by.Value.Store(), by.Descending, by.NullsFirst})
 	}
 	return stored
 }

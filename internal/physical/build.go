@@ -47,6 +47,8 @@ func (b *builder) lower(op flow.Operation, wanted flow.ColumnSet) stream {
 	switch op := op.(type) {
 	case *flow.Source:
 		return b.read(op, wanted)
+	case *flow.Values:
+		return b.values(op, wanted)
 	case *flow.Join:
 		return b.join(op, wanted)
 	case *flow.Union:
@@ -64,6 +66,12 @@ func (b *builder) lower(op flow.Operation, wanted flow.ColumnSet) stream {
 		return b.aggregate(op, input, wanted)
 	case *flow.Limit:
 		return b.limit(op, input, wanted)
+	case *flow.Window:
+		return b.window(op, input, wanted)
+	case *flow.Series:
+		return b.series(op, input, wanted)
+	case *flow.Result:
+		return b.result(op, input, wanted)
 	case *flow.Target:
 		return b.load(op, input)
 	}
@@ -151,15 +159,13 @@ func (b *builder) prepare(input stream, exprs []*expr.Expr, carried flow.ColumnS
 
 func (b *builder) aggregate(op *flow.Aggregate, input stream, wanted flow.ColumnSet) stream {
 	input = b.prepare(input, op.ExprsFor(wanted), nil)
-	aggregate, available := &Aggregate{}, input.fields.clone()
-	for _, group := range op.Groups {
-		if name := available.of(flow.ColumnOf(group)).Name; !slices.Contains(aggregate.Groups, name) {
-			aggregate.Groups = append(aggregate.Groups, name)
-		}
-	}
+	aggregate, available := &Aggregate{Groups: input.fields.holding(op.Groups)}, input.fields.clone()
 	for _, measure := range op.Wanted(wanted) {
 		id := op.ColumnOf(measure)
-		lowered := Measure{Field: b.names.field(op.Schema()[id]), Summary: measure.Summary, Distinct: measure.Distinct}
+		lowered := Measure{
+			Field: b.names.field(op.Schema()[id]), Summary: measure.Summary, Distinct: measure.Distinct,
+			Parameter: measure.Parameter, Order: input.fields.order(measure.Order),
+		}
 		if measure.Arg != nil {
 			lowered.Arg = input.fields.of(flow.ColumnOf(measure.Arg)).Name
 		}
@@ -180,6 +186,17 @@ func (b *builder) limit(op *flow.Limit, input stream, wanted flow.ColumnSet) str
 		limit.Order[i].Column = expr.ColumnID(input.fields.of(key.Column).Name)
 	}
 	return b.add(limit, input.fields, wanted, b.sizes.Rows(op), input)
+}
+
+func (b *builder) result(op *flow.Result, input stream, wanted flow.ColumnSet) stream {
+	var columns []expr.ColumnID
+	available := fields{}
+	for _, id := range wanted.Sorted() {
+		at := slices.IndexFunc(op.Outputs, func(output flow.Output) bool { return op.ColumnID(output.Name) == id })
+		columns, available[id] = append(columns, op.Outputs[at].Column), b.names.field(op.Schema()[id])
+	}
+	input, from := b.distinctFields(input, columns)
+	return b.add(&Select{From: from}, available, wanted, input.step.Rows, input)
 }
 
 func (b *builder) load(target *flow.Target, input stream) stream {

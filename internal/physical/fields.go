@@ -37,6 +37,13 @@ func (f fields) names(ids []expr.ColumnID) []string {
 	return names
 }
 
+// among returns those of the columns that have a field.
+func (f fields) among(columns flow.ColumnSet) flow.ColumnSet {
+	columns = columns.With()
+	maps.DeleteFunc(columns, func(id expr.ColumnID, _ bool) bool { return f[id].Name == "" })
+	return columns
+}
+
 // bind turns an expression over columns into one over fields.
 func (f fields) bind(e *expr.Expr) *expr.Expr {
 	return e.Rewrite(func(part *expr.Expr) *expr.Expr {

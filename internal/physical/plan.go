@@ -41,7 +41,8 @@ type Field struct {
 	Nullable bool
 }
 
-// Action is one of *Read, *Filter, *Compute, *Select, *Join, *Aggregate, *Union, *Limit and *Load.
+// Action is one of *Read, *Values, *Filter, *Compute, *Select, *Series, *Join, *Aggregate, *Window, *Union, *Limit
+// and *Load.
 type Action interface{ isAction() }
 
 // Read scans a source, once in the plan.
@@ -55,6 +56,38 @@ type Read struct {
 	Columns []flow.TableColumn
 	// Key names the fields of the primary key if the design relies on it, and is empty otherwise.
 	Key []string
+}
+
+// Values gives constant rows, and has no input.
+type Values struct {
+	// Rows has at least one row, each with a constant for each of the step's Fields.
+	Rows [][]*expr.Expr
+}
+
+// Series is a flow.Series on plain fields.
+type Series struct {
+	// Length names the input's field.
+	Length string
+	// Position is the field that the step makes. It may be absent from the step's Fields.
+	Position Field
+}
+
+// Window is a flow.Window on plain fields. It has at least one call.
+type Window struct {
+	Partition []string
+	// Order may repeat a field, or name one of Partition.
+	Order []flow.SortKey
+	Calls []Call
+}
+
+// Call is one field that a Window makes.
+type Call struct {
+	Field   Field
+	Summary flow.Summary
+	// Arg names the input's field, and is empty if there is none.
+	Arg   string
+	Nth   int64
+	Frame flow.Frame
 }
 
 // Filter keeps the rows on which Predicate is true.
@@ -106,9 +139,12 @@ type Aggregate struct {
 type Measure struct {
 	Field   Field
 	Summary flow.Summary
-	// Arg names the input's field, and is empty for count(*). Only a Count or a Sum is Distinct.
+	// Arg names the input's field, and is empty for count(*). Only a Count, a Sum or a StringAgg is Distinct.
 	Arg      string
 	Distinct bool
+	// Parameter and Order are as in flow.Measure.
+	Parameter *expr.Expr
+	Order     []flow.SortKey
 }
 
 // Union appends its inputs, which are different steps with the same field names and types, in the same order.
@@ -137,6 +173,9 @@ type Column struct {
 }
 
 func (*Read) isAction()      {}
+func (*Values) isAction()    {}
+func (*Series) isAction()    {}
+func (*Window) isAction()    {}
 func (*Filter) isAction()    {}
 func (*Compute) isAction()   {}
 func (*Select) isAction()    {}

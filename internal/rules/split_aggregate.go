@@ -19,7 +19,9 @@ var rollUps = map[flow.Summary]flow.Summary{
 // readers never asked for them.
 func SplitAggregate(coarse *flow.Aggregate, finer []*expr.Expr) (flow.Rewrite, bool) {
 	groups, follow := overGroups(coarse.Groups, finer)
-	distinct := slices.ContainsFunc(coarse.Measures, func(measure flow.Measure) bool { return measure.Distinct })
+	distinct := slices.ContainsFunc(coarse.Measures, func(measure flow.Measure) bool {
+		return measure.Distinct || rollUps[measure.Summary] == ""
+	})
 	if !follow || distinct || len(finer) == 0 || !expr.AllMovable(finer) || anyVolatile(coarse.Exprs()) {
 		return flow.Rewrite{}, false
 	}

@@ -43,15 +43,15 @@ func (q query) fromItem(node *pg.Node) relation {
 
 func (q query) named(table *pg.RangeVar) relation {
 	name, alias := table.GetRelname(), table.GetAlias()
+	if alias == nil {
+		alias = &pg.Alias{Aliasname: name}
+	}
 	switch schema := table.GetSchemaname(); schema {
 	case "":
 	case "warehouse":
-		panic(unsupported("reading another requirement's table (warehouse." + name + ")"))
+		return q.published(name).as(alias, nil)
 	default:
 		panic(refusef("%s.%s names a schema; a source is known by its bare name", schema, name))
-	}
-	if alias == nil {
-		alias = &pg.Alias{Aliasname: name}
 	}
 	if common, found := q.with[name]; found {
 		return common.as(alias, nil)

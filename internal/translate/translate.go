@@ -29,6 +29,8 @@ const (
 type Catalog struct {
 	Sources map[string]Source
 	Zone    *time.Location
+	// Warehouse returns the flow of the requirement that loads a table, or the reason that it cannot be read.
+	Warehouse func(table string) (*flow.Target, error)
 }
 
 // Source is a table, with the declared columns that are left out of it.
