@@ -12,6 +12,8 @@ func canBeNull(op Op, args []*Expr) bool {
 		return false
 	case Coalesce, Greatest, Least:
 		return !slices.ContainsFunc(args, func(arg *Expr) bool { return !arg.nullable })
+	case Single:
+		return args[1].nullable
 	case Case:
 		for i := 1; i < len(args); i += 2 {
 			if args[i].nullable {
@@ -32,8 +34,10 @@ func canFail(op Op, typ Type, args []*Expr) bool {
 		return typ.IsInteger() && resultBits(op, args) >= typ.Bits()-1
 	case Divide, Modulo:
 		return !args[1].IsValue() || args[1].sign() <= 0
-	case Sqrt, Ln, Exp, Power, MakeDate:
+	case Sqrt, Ln, Ln1p, Exp, Power, MakeDate, Single:
 		return true
+	case AddInterval: // Any number may be taken for an amount of time.
+		return !args[1].IsValue() || !args[2].IsValue()
 	case Substring:
 		return len(args) == 3 && (!args[2].IsValue() || args[2].sign() < 0)
 	case SplitPart:
@@ -114,6 +118,8 @@ func (e *Expr) NullWhen(null func(ColumnID) bool) bool {
 		return e.nullable
 	case e.op.Strict():
 		return slices.ContainsFunc(e.args, nullArg)
+	case e.op == Single:
+		return nullArg(e.args[1])
 	case e.op == IsNull || e.op == Case:
 		return false
 	default:

@@ -38,6 +38,10 @@ const (
 	Least          Op = "least"    // ignores NULL arguments
 )
 
+// Single takes the number of a subquery's rows, which may be NULL, and a value. It gives the value, and fails if
+// the number is above 1.
+const Single Op = "single"
+
 // Cast converts to the expression's type:
 //   - between any two number types. To an integer, a numeric rounds half away from zero and a float half to
 //     even; a float becomes a numeric through 15 significant digits (6 for a real). A Declared numeric
@@ -64,6 +68,7 @@ const (
 	Ceil     Op = "ceil"  // a numeric or a double
 	Sqrt     Op = "sqrt"  // a double; fails below zero
 	Ln       Op = "ln"    // a double; fails at zero and below
+	Ln1p     Op = "ln1p"  // Ln of one more than a double, without losing the digits of a small one
 	Exp      Op = "exp"   // a double; fails on overflow
 	Power    Op = "power" // two doubles; fails where the result is no finite number
 )
@@ -92,8 +97,8 @@ const (
 const (
 	AddDays     Op = "add_days"     // a date and an integer
 	DaysBetween Op = "days_between" // the first date less the second
-	// AddInterval adds constant months (keeping within the month), then constant microseconds, to a
-	// Timestamp. For an Instant the months are 0.
+	// AddInterval adds months (keeping within the month), then microseconds, to a Timestamp. Both are
+	// integers of any width. For an Instant the months are 0.
 	AddInterval Op = "add_interval"
 	// Extract reads a constant field of a Date or Timestamp, as a numeric: year, quarter, month, week,
 	// isoyear, day, dow, isodow, doy, hour, minute, second (with its fraction) or epoch (likewise).
@@ -113,8 +118,9 @@ func Ops() []Op {
 	return []Op{
 		Column, Constant, Now, Random,
 		And, Or, Not, IsNull, Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual, In, Like,
-		Case, Coalesce, Greatest, Least, Cast,
+		Case, Coalesce, Greatest, Least, Single, Cast,
 		Add, Subtract, Multiply, Divide, Modulo, Negate, Abs, Round, Trunc, Floor, Ceil, Sqrt, Ln, Exp, Power,
+		Ln1p,
 		Concat, Lower, Upper, Length, Substring, Left, Right, TrimLeft, TrimRight, PadLeft, PadRight,
 		Replace, Position, SplitPart, StartsWith, MD5,
 		AddDays, DaysBetween, AddInterval, Extract, Truncate, ToLocal, FromLocal, MakeDate,
@@ -130,7 +136,7 @@ func (op Op) IsComparison() bool {
 // Strict reports whether the Op gives NULL whenever an argument is NULL.
 func (op Op) Strict() bool {
 	switch op {
-	case And, Or, IsNull, Case, Coalesce, Greatest, Least:
+	case And, Or, IsNull, Case, Coalesce, Greatest, Least, Single:
 		return false
 	default:
 		return true

@@ -83,7 +83,6 @@ func TestBadSQLIsRefusedWithItsCause(t *testing.T) {
 		"select substring(note from '1') from orders":                                "function substring(text, unknown)",
 		"select id from orders where items < any(array[1])":                          "ANY",
 		"select note::jsonb from orders":                                             "type jsonb",
-		"select sqrt(total) from orders":                                             "cast it to double precision",
 		"select (total / 3)::text from orders":                                       "round it first",
 		"select paid_at - paid_at from orders":                                       "time zone - timestamp with time zone",
 		"select placed + interval '1.5 days' from orders":                            "whole numbers",

@@ -7,7 +7,7 @@ import (
 )
 
 func numberFunctions() map[string]function {
-	power := ofDoubles(expr.Power, 2)
+	power := firstOf(ofNumerics(2, numericPower), ofDoubles(expr.Power, 2))
 	ceil := firstOf(toWhole(expr.Ceil), ofDoubles(expr.Ceil, 1))
 	return map[string]function{
 		"abs":   abs,
@@ -17,9 +17,9 @@ func numberFunctions() map[string]function {
 		"floor": firstOf(toWhole(expr.Floor), ofDoubles(expr.Floor, 1)),
 		"ceil":  ceil, "ceiling": ceil,
 		"mod":   mod,
-		"sqrt":  ofDoubles(expr.Sqrt, 1),
-		"ln":    ofDoubles(expr.Ln, 1),
-		"exp":   ofDoubles(expr.Exp, 1),
+		"sqrt":  firstOf(ofNumerics(1, byDouble(expr.Sqrt)), ofDoubles(expr.Sqrt, 1)),
+		"ln":    firstOf(ofNumerics(1, numericLn), ofDoubles(expr.Ln, 1)),
+		"exp":   firstOf(ofNumerics(1, byDouble(expr.Exp)), ofDoubles(expr.Exp, 1)),
 		"power": power, "pow": power,
 		"random": func(t *translation, args []operand) *expr.Expr {
 			if len(args) > 0 {
@@ -32,17 +32,9 @@ func numberFunctions() map[string]function {
 
 func isNumeric(arg operand) bool { return arg.typ().Kind == expr.Numeric }
 
-// ofDoubles is a function of doubles, which PostgreSQL also chooses for integers. For numerics it has
-// another, with more digits than an engine can match.
+// ofDoubles is a function of doubles, which PostgreSQL also chooses for integers.
 func ofDoubles(op expr.Op, arity int) function {
-	call := direct(op, expr.Double, slices.Repeat(signature{expr.Double}, arity))
-	return func(t *translation, args []operand) *expr.Expr {
-		isFloat := func(arg operand) bool { return arg.typ().IsFloat() }
-		if len(args) == arity && slices.ContainsFunc(args, isNumeric) && !slices.ContainsFunc(args, isFloat) {
-			panic(refusef("%s of a numeric is not supported; cast it to double precision", op))
-		}
-		return call(t, args)
-	}
+	return direct(op, expr.Double, slices.Repeat(signature{expr.Double}, arity))
 }
 
 func abs(t *translation, args []operand) *expr.Expr {

@@ -33,7 +33,7 @@ var arithmetic = map[expr.Op]string{
 	expr.Add: "add", expr.Subtract: "subtract", expr.Multiply: "multiply", expr.Divide: "divide", expr.Modulo: "modulo",
 	expr.Negate: "negate", expr.Abs: "abs",
 	expr.Round: "round", expr.Trunc: "trunc", expr.Floor: "floor", expr.Ceil: "ceil",
-	expr.Sqrt: "sqrt", expr.Ln: "ln", expr.Exp: "exp", expr.Power: "power",
+	expr.Sqrt: "sqrt", expr.Ln: "ln", expr.Ln1p: "ln1p", expr.Exp: "exp", expr.Power: "power",
 }
 
 // javaCondition returns Java of type boolean that says whether a predicate is true.
@@ -122,6 +122,8 @@ func javaLogic(e *expr.Expr, args []string) string {
 			branches.WriteString(call("isTrue", pair[0]) + " ? " + pair[1] + " : ")
 		}
 		return "(" + branches.String() + args[len(args)-1] + ")"
+	case expr.Single:
+		return "((" + javaType + ") " + call("onlyRow", args...) + ")"
 	case expr.IsNull:
 		return call("isAbsent", args[0])
 	case expr.In:

@@ -38,7 +38,7 @@ func (r *renderer) integerArithmetic(e *expr.Expr) string {
 var floatMacros = map[expr.Op]string{
 	expr.Add: "coal_float_add", expr.Subtract: "coal_float_subtract",
 	expr.Multiply: "coal_float_multiply", expr.Divide: "coal_float_divide",
-	expr.Sqrt: "coal_sqrt", expr.Ln: "coal_ln", expr.Exp: "coal_exp", expr.Power: "coal_power",
+	expr.Sqrt: "coal_sqrt", expr.Ln: "coal_ln", expr.Ln1p: "coal_ln1p", expr.Exp: "coal_exp", expr.Power: "coal_power",
 }
 
 func (r *renderer) floatArithmetic(e *expr.Expr) string {

@@ -54,10 +54,11 @@ func (r *renderer) operation(e *expr.Expr) string {
 		return infix(string(e.Op()), r.comparable(r.values(e.Args())...)...)
 	}
 	switch e.Op() {
-	case expr.And, expr.Or, expr.Not, expr.IsNull, expr.In, expr.Case, expr.Coalesce, expr.Greatest, expr.Least:
+	case expr.And, expr.Or, expr.Not, expr.IsNull, expr.In, expr.Case, expr.Coalesce, expr.Greatest, expr.Least,
+		expr.Single:
 		return r.logic(e)
 	case expr.Add, expr.Subtract, expr.Multiply, expr.Divide, expr.Modulo, expr.Negate, expr.Abs,
-		expr.Round, expr.Trunc, expr.Floor, expr.Ceil, expr.Sqrt, expr.Ln, expr.Exp, expr.Power:
+		expr.Round, expr.Trunc, expr.Floor, expr.Ceil, expr.Sqrt, expr.Ln, expr.Ln1p, expr.Exp, expr.Power:
 		return r.arithmetic(e)
 	case expr.AddDays, expr.DaysBetween, expr.AddInterval, expr.Extract, expr.Truncate,
 		expr.ToLocal, expr.FromLocal, expr.MakeDate:

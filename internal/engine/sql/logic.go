@@ -22,6 +22,10 @@ func (r *renderer) logic(e *expr.Expr) string {
 		return r.membership(args)
 	case expr.Case:
 		return r.choice(e)
+	case expr.Single:
+		return "CASE WHEN " + r.value(args[0]).sql + " > 1 THEN " +
+			"error('more than one row returned by a subquery used as an expression')" +
+			" ELSE " + r.convert(r.value(args[1]), e.Type()).sql + " END"
 	case expr.Coalesce:
 		return r.coalesce(args, e.Type())
 	default:

@@ -24,6 +24,7 @@ var awkward = map[string]struct{ typ, values string }{
 	"part":  {"numeric(3,3)", "0|0.5|-0.005|0.999"},
 	"wide": {"numeric(36,12)", "0|0.000000000001|-3|0.1|123456789012345678901234.567890123456|" +
 		"-999999999999999999999999.999999999999"},
+	"rate": {"numeric(14,12)", "0|1|-2|0.5|2.25|1.000000000001|0.9999999|1.05|10|30"},
 	"free": {"numeric", "0|1.5|-0.0000000001|12345678.123"},
 	"r":    {"real", "0|0.1|2.5|-3.5|999999|1234567|16777216|1e-7|3e38|NaN|-Infinity"},
 	"f": {"double precision", "0|-0|0.1|0.5|2.5|-3.5|0.49999999999999994|-8|1000|1e15|" +
@@ -66,7 +67,8 @@ func TestExpressions(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r, unused := newRig(t), expr.Ops()
+	// Only a subquery gives Single, and the conformance suite has those.
+	r, unused := newRig(t), slices.DeleteFunc(expr.Ops(), func(op expr.Op) bool { return op == expr.Single })
 	r.exec(failsFunction)
 	for line := range strings.Lines(string(text)) {
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
@@ -131,6 +133,8 @@ func (r *rig) differs(expression string, approximate bool) string {
 	loads := r.plan.Loads()
 	good := loads[slices.IndexFunc(loads, func(load *physical.Load) bool { return load.Table == "good" })]
 	switch want := "(" + expression + ")"; {
+	case approximate && good.Columns[1].Type.Scaling == expr.Quotient:
+		return "c2 is distinct from " + want + " and (abs(c2 - " + want + ") <= abs(c2) * 1e-12) is not true"
 	case approximate:
 		return "c2 is distinct from " + want + " and (abs(c2 - " + want + ") <= abs(c2) * 1e-14) is not true"
 	case good.Columns[1].Type.Scaling != expr.Fixed:

@@ -24,6 +24,10 @@ CREATE OR REPLACE TEMP MACRO coal_ln(x) AS CASE
   WHEN x < 0 THEN error('cannot take logarithm of a negative number')
   ELSE ln(x) END;
 
+-- The ratio makes up for what rounding took from 1 + x.
+CREATE OR REPLACE TEMP MACRO coal_ln1p(x) AS
+  list_transform([1 + x], lambda _u: CASE WHEN _u = 1 THEN x ELSE coal_ln(_u) * (x / (_u - 1)) END)[1];
+
 CREATE OR REPLACE TEMP MACRO coal_exp(x) AS coal_in_range(exp(x), isfinite(x), true);
 
 CREATE OR REPLACE TEMP MACRO coal_power(a, b) AS CASE

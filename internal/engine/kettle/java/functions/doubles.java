@@ -71,6 +71,11 @@ Double lnDouble(Double a) {
   return Double.valueOf(Math.log(a.doubleValue()));
 }
 
+Double ln1pDouble(Double a) {
+  if (a == null) return null;
+  return a.doubleValue() <= -1.0 ? lnDouble(Double.valueOf(1.0 + a.doubleValue())) : Double.valueOf(Math.log1p(a.doubleValue()));
+}
+
 Double expDouble(Double a) {
   if (a == null) return null;
   return inRange(Math.exp(a.doubleValue()), a.isInfinite(), a.isInfinite());

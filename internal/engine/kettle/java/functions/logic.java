@@ -92,6 +92,11 @@ Object least(Object[] list) {
   return best;
 }
 
+Object onlyRow(Long rows, Object value) {
+  if (rows != null && rows.longValue() > 1L) throw failure("more than one row returned by a subquery used as an expression");
+  return value;
+}
+
 Long booleanToInteger(Boolean a) {
   if (a == null) return null;
   return Long.valueOf(a.booleanValue() ? 1L : 0L);
