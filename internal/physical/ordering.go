@@ -45,6 +45,10 @@ func (c carriers) after(step *Step) carriers {
 		for _, assignment := range action.Assignments {
 			given[assignment.Field.Name] = c.reach(assignment.Expr)
 		}
+	case *Window:
+		for _, call := range action.Calls {
+			given[call.Field.Name] = c[call.Arg] && (call.Summary == flow.NthValue || call.Summary == flow.LastValue)
+		}
 	}
 	return given
 }
@@ -67,13 +71,24 @@ func (c carriers) orderedBy(action Action) bool {
 		return slices.ContainsFunc(action.Assignments, func(a Assignment) bool { return c.orderedIn(a.Expr) })
 	case *Aggregate:
 		return slices.ContainsFunc(action.Measures, func(m Measure) bool {
-			return c[m.Arg] && (m.Summary == flow.Min || m.Summary == flow.Max)
+			return c.compared(m.Summary, m.Arg) || c.sorted(m.Order)
 		})
+	case *Window:
+		return c.sorted(action.Order) ||
+			slices.ContainsFunc(action.Calls, func(call Call) bool { return c.compared(call.Summary, call.Arg) })
 	case *Limit:
-		return slices.ContainsFunc(action.Order, func(key flow.SortKey) bool { return c[string(key.Column)] })
+		return c.sorted(action.Order)
 	default:
 		return false
 	}
+}
+
+func (c carriers) compared(summary flow.Summary, arg string) bool {
+	return c[arg] && (summary == flow.Min || summary == flow.Max)
+}
+
+func (c carriers) sorted(order []flow.SortKey) bool {
+	return slices.ContainsFunc(order, func(key flow.SortKey) bool { return c[string(key.Column)] })
 }
 
 var orderingOps = []expr.Op{expr.Less, expr.LessOrEqual, expr.Greater, expr.GreaterOrEqual, expr.Greatest, expr.Least}

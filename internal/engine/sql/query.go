@@ -11,6 +11,9 @@ import (
 
 // query returns a SELECT for a step, which reads its inputs by their names.
 func (r *renderer) query(step *physical.Step) string {
+	if values, constant := step.Action.(*physical.Values); constant {
+		return selectFields(step, nil) + "\nFROM " + r.constantRows(step, values)
+	}
 	from := "\nFROM " + quote(step.Inputs[0].Name)
 	switch action := step.Action.(type) {
 	case *physical.Filter:
@@ -23,6 +26,10 @@ func (r *renderer) query(step *physical.Step) string {
 		return selectFields(step, nil) + from + r.join(step, action)
 	case *physical.Aggregate:
 		return selectFields(step, r.measures(step, action)) + from + groupBy(action)
+	case *physical.Window:
+		return selectFields(step, r.calls(step, action)) + from + windowClause(action)
+	case *physical.Series:
+		return selectFields(step, nil) + from + series(action)
 	case *physical.Union:
 		branch := func(input *physical.Step) string { return selectFields(step, nil) + " FROM " + quote(input.Name) }
 		return strings.Join(each(step.Inputs, branch), "\nUNION ALL\n")
@@ -110,73 +117,56 @@ func (r *renderer) join(step *physical.Step, join *physical.Join) string {
 	return kind + quote(second.Name) + " ON " + strings.Join(conditions, " AND ")
 }
 
-func (r *renderer) measures(step *physical.Step, aggregate *physical.Aggregate) map[string]string {
-	made := map[string]string{}
-	for _, measure := range aggregate.Measures {
-		made[measure.Field.Name] = "count(*)"
-		if measure.Arg != "" {
-			made[measure.Field.Name] = r.measure(measure, r.field(step.Inputs[0], measure.Arg))
-		}
+func (r *renderer) constantRows(step *physical.Step, values *physical.Values) string {
+	if len(step.Fields) == 0 {
+		return call("range", fmt.Sprint(len(values.Rows)))
 	}
-	return made
+	rows := each(values.Rows, func(row []*expr.Expr) string {
+		cells := make([]string, len(row))
+		for i, field := range step.Fields {
+			cells[i] = r.convert(r.value(row[i]), field.Type).sql
+		}
+		return "(" + list(cells) + ")"
+	})
+	names := each(step.Fields, func(field physical.Field) string { return quote(field.Name) })
+	return "(VALUES\n  " + strings.Join(rows, ",\n  ") + "\n) AS " + call("_rows", names...)
 }
 
-func (r *renderer) measure(measure physical.Measure, arg value) string {
-	operand, typ := arg.sql, measure.Field.Type
-	if measure.Distinct {
-		operand = "DISTINCT " + operand
-	}
-	switch measure.Summary {
-	case flow.Count:
-		return call("count", operand)
-	case flow.SumOfCounts:
-		return cast(call("coalesce", call("sum", operand), "0"), r.typeName(typ))
-	case flow.Min, flow.Max:
-		return r.convert(value{sql: call(string(measure.Summary), operand), typ: arg.typ}, typ).sql
-	case flow.Sum:
-		if arg.typ.Kind != expr.Numeric {
-			return cast(call("sum", operand), r.typeName(typ))
-		}
-		total := arg.typ.AsNumeric()
-		total.Precision = 0
-		return r.convert(value{sql: call("sum", operand), typ: total}, typ).sql
-	default:
-		return r.refuse("the aggregate %s", measure.Summary)
-	}
-}
-
-func groupBy(aggregate *physical.Aggregate) string {
-	if len(aggregate.Groups) == 0 {
-		return ""
-	}
-	return "\nGROUP BY " + list(each(aggregate.Groups, quote))
+func series(action *physical.Series) string {
+	return ", " + call("range", quote(action.Length)) + " AS " + call("_series", quote(action.Position.Name))
 }
 
 func limit(action *physical.Limit) string {
 	if len(action.Order) == 0 {
 		return rowRange(action.Offset, action.Count)
 	}
-	return "\nORDER BY " + list(each(action.Order, sortKey)) + rowRange(action.Offset, action.Count)
+	return "\n" + orderBy(action.Order) + rowRange(action.Offset, action.Count)
 }
 
+// mostRows stands for any larger number of rows: DuckDB refuses 2^62, and no table is this long.
+const mostRows = 1 << 61
+
 func rowRange(offset, count int64) string {
-	const most = 1 << 61 // DuckDB refuses 2^62, and no table is this long.
 	text := "\nLIMIT ALL"
-	if count >= 0 && count < most {
+	if count >= 0 && count < mostRows {
 		text = fmt.Sprint("\nLIMIT ", count)
 	}
 	if offset > 0 {
-		text += fmt.Sprint(" OFFSET ", min(offset, most))
+		text += fmt.Sprint(" OFFSET ", min(offset, mostRows))
 	}
 	return text
 }
 
-func sortKey(key flow.SortKey) string {
-	text := quote(string(key.Column))
+func orderBy(order []flow.SortKey) string {
+	return "ORDER BY " + list(each(order, func(key flow.SortKey) string {
+		return quote(string(key.Column)) + direction(key)
+	}))
+}
+
+func direction(key flow.SortKey) string {
+	text := " ASC"
 	if key.Descending {
-		text += " DESC"
-	} else {
-		text += " ASC"
+		text = " DESC"
 	}
 	if key.NullsFirst {
 		return text + " NULLS FIRST"

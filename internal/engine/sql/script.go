@@ -35,8 +35,9 @@ func newScript(work engine.Work) *script {
 	return s
 }
 
-// storedSteps picks the sources, the shared results, and both sides of each step that can fail or is volatile.
-// Within one query the optimizer would be free to show such a step other rows, or to repeat it.
+// storedSteps picks the sources, the shared results, and both sides of each window and of each step that can fail
+// or is volatile. Within one query the optimizer would be free to show such a step other rows, or to repeat it or
+// its input.
 func storedSteps(plan *physical.Plan) map[*physical.Step]bool {
 	stored := map[*physical.Step]bool{}
 	for _, step := range plan.Steps {
@@ -57,6 +58,8 @@ func isMovable(step *physical.Step) bool {
 		return !slices.ContainsFunc(action.Assignments, func(a physical.Assignment) bool { return !a.Expr.Movable() })
 	case *physical.Join:
 		return action.Residual == nil || action.Residual.Movable()
+	case *physical.Window:
+		return false
 	default:
 		return true
 	}

@@ -133,6 +133,11 @@ func (r *rig) attempt(wanted queries) attempt.Attempt {
 		r.check(err)
 		graph.Add(target)
 	}
+	return r.attemptAt(graph)
+}
+
+func (r *rig) attemptAt(graph *flow.Graph) attempt.Attempt {
+	r.t.Helper()
 	r.plan = physical.Build(graph)
 	origin, warehouse := connection("origin", "public", r.folder, r.origin), connection("dw", "dw", r.out, r.warehouse)
 	work := engine.Work{
