@@ -68,7 +68,7 @@ func (e *Estimator) derive(op flow.Operation) *statistics {
 	case *flow.Source:
 		return sourceStatistics(op.Table)
 	case *flow.Values:
-		return &statistics{rows: float64(len(op.Rows))}
+		return &statistics{rows: float64(len(op.Rows)), columns: map[expr.ColumnID]domain{}}
 	case *flow.Join:
 		return e.join(op)
 	case *flow.Union:
