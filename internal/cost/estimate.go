@@ -67,6 +67,10 @@ func (e *Estimator) derive(op flow.Operation) *statistics {
 	switch op := op.(type) {
 	case *flow.Source:
 		return sourceStatistics(op.Table)
+	case *flow.Result: // As its table would be judged, so that a reader costs the same merged as apart.
+		table := op.AsTable()
+		table.Rows = int64(min(max(math.Ceil(e.Rows(op.Input)), 1), math.MaxInt64/2))
+		return sourceStatistics(table)
 	case *flow.Values:
 		return &statistics{rows: float64(len(op.Rows)), columns: map[expr.ColumnID]domain{}}
 	case *flow.Join:

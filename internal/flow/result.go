@@ -44,6 +44,16 @@ func (r *Result) ColumnID(name string) expr.ColumnID {
 	return (&Table{Name: r.SourceName()}).ColumnID(name)
 }
 
+// AsTable declares the columns as a source's, under the same IDs. It does not say where they are.
+func (r *Result) AsTable() *Table {
+	table := &Table{Name: r.SourceName()}
+	for _, output := range r.Outputs {
+		column := r.schema[r.ColumnID(output.Name)]
+		table.Columns = append(table.Columns, TableColumn{Name: output.Name, Type: column.Type, NotNull: !column.Nullable})
+	}
+	return table
+}
+
 // Wanted returns the outputs that give wanted columns.
 func (r *Result) Wanted(wanted ColumnSet) []Output {
 	return slices.DeleteFunc(slices.Clone(r.Outputs), func(output Output) bool { return !wanted[r.ColumnID(output.Name)] })

@@ -37,6 +37,10 @@ type RequirementSummary struct {
 	Operations int    `json:"operations"`
 	Reused     int    `json:"reused"`
 	States     int    `json:"states"`
+	// Ephemeral means that Table is only a name for others to read.
+	Ephemeral bool `json:"ephemeral,omitempty"`
+	// Reads names the requirements whose tables it reads, directly or through Ephemeral ones.
+	Reads []string `json:"reads,omitempty"`
 }
 
 // Cost compares a design with its requirements run apart, in the units of its engine's cost model.
@@ -72,6 +76,9 @@ func (s Summary) Text() string {
 	requirements := [][]string{{"REQUIREMENT", "TABLE", "OUTCOME"}}
 	for _, requirement := range s.Requirements {
 		outcome := fmt.Sprintf("reused %d of %d operations", requirement.Reused, requirement.Operations)
+		if requirement.Ephemeral {
+			outcome = "ephemeral; " + outcome
+		}
 		if !requirement.Accepted {
 			outcome = "refused: " + requirement.Message
 		}
