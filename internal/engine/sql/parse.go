@@ -48,6 +48,8 @@ func (r *renderer) parse(text string, typ expr.Type, zone string) string {
 		return tryCast(call("coal_parse_integer", text), r.typeName(typ))
 	case typ.IsFloat():
 		return call("coal_parse_float", text, tryCast(text, r.typeName(typ)))
+	case isQuotient(typ):
+		return r.fromDigits(call("coal_plain", text), typ)
 	case typ.Kind == expr.Numeric:
 		return tryCast(call("coal_parse_decimal", text, fmt.Sprint(typ.Scale)), r.typeName(typ))
 	case typ.Kind == expr.Boolean:
