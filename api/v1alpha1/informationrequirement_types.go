@@ -51,9 +51,9 @@ type InformationRequirementSpec struct {
 	// +optional
 	Target Target `json:"target,omitzero"`
 
-	// Fact is the source whose rows are measured. It selects the dimensional form.
+	// Fact is the source, or the warehouse.TABLE, whose rows are measured. It selects the dimensional form.
 	// +kubebuilder:validation:MinLength=1
-	// +kubebuilder:validation:MaxLength=63
+	// +kubebuilder:validation:MaxLength=73
 	// +optional
 	Fact string `json:"fact,omitempty"`
 
@@ -78,7 +78,8 @@ type InformationRequirementSpec struct {
 	// +optional
 	Filters []string `json:"filters,omitempty"`
 
-	// SQL is one SELECT in PostgreSQL's dialect over the names of the design's sources.
+	// SQL is one SELECT in PostgreSQL's dialect over the names of the design's sources. Another requirement's
+	// table is warehouse.TABLE.
 	// +kubebuilder:validation:MinLength=1
 	// +optional
 	SQL string `json:"sql,omitempty"`
@@ -106,11 +107,16 @@ type NamedExpression struct {
 
 // TargetMode is how a run's result enters the table.
 //
-// +kubebuilder:validation:Enum=Replace
+// +kubebuilder:validation:Enum=Replace;Ephemeral
 type TargetMode string
 
-// ModeReplace makes the table hold the latest result and nothing else.
-const ModeReplace TargetMode = "Replace"
+// The modes of a target.
+const (
+	// ModeReplace makes the table hold the latest result and nothing else.
+	ModeReplace TargetMode = "Replace"
+	// ModeEphemeral makes no table, only a name for other requirements to read.
+	ModeEphemeral TargetMode = "Ephemeral"
+)
 
 // Target is a table in the warehouse.
 type Target struct {
@@ -120,7 +126,7 @@ type Target struct {
 	// +optional
 	Table string `json:"table,omitempty"`
 
-	// Mode is how a run's result enters the table.
+	// Mode is how a run's result enters the table. Ephemeral makes no table, only a name for others to read.
 	// +kubebuilder:default=Replace
 	// +optional
 	Mode TargetMode `json:"mode,omitempty"`

@@ -113,9 +113,9 @@ spec:
                 - name
                 x-kubernetes-list-type: map
               fact:
-                description: Fact is the source whose rows are measured. It selects
-                  the dimensional form.
-                maxLength: 63
+                description: Fact is the source, or the warehouse.TABLE, whose rows
+                  are measured. It selects the dimensional form.
+                maxLength: 73
                 minLength: 1
                 type: string
               filters:
@@ -154,8 +154,9 @@ spec:
                 - name
                 x-kubernetes-list-type: map
               sql:
-                description: SQL is one SELECT in PostgreSQL's dialect over the names
-                  of the design's sources.
+                description: |-
+                  SQL is one SELECT in PostgreSQL's dialect over the names of the design's sources. Another requirement's
+                  table is warehouse.TABLE.
                 minLength: 1
                 type: string
               target:
@@ -167,9 +168,11 @@ spec:
                     type: boolean
                   mode:
                     default: Replace
-                    description: Mode is how a run's result enters the table.
+                    description: Mode is how a run's result enters the table. Ephemeral
+                      makes no table, only a name for others to read.
                     enum:
                     - Replace
+                    - Ephemeral
                     type: string
                   table:
                     description: Table is the table's name. The default is the requirement's

@@ -1,7 +1,9 @@
 package planner
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -16,10 +18,12 @@ import (
 
 // Design is a consolidated design, with the requirements that it was planned from. It never changes.
 type Design struct {
-	site    *site
-	entries []*entry
-	graph   *flow.Graph
-	cost    Cost
+	site *site
+	// entries are by name, and order has each after those that it reads.
+	entries, order []*entry
+	graph          *flow.Graph
+	cost           Cost
+	staged         Staged
 }
 
 // Cost compares a design with its requirements run apart.
@@ -68,23 +72,60 @@ func (d *Design) Resources() (*v1alpha1.EtlDesign, []v1alpha1.InformationRequire
 	return design.DeepCopy(), requirements
 }
 
-// Work returns the slice of the design that loads the given requirements.
+// Work returns the slice of the design that loads the given requirements. Any other's table that they read comes
+// from the warehouse.
 func (d *Design) Work(requirements []string) engine.Work {
-	return d.site.work(d.graph.Slice(func(name string) bool { return slices.Contains(requirements, name) }))
+	running := map[string]bool{}
+	for _, name := range requirements {
+		running[name] = true
+	}
+	scanOthers := relink(func(name string) *flow.Target {
+		if e := d.entry(name); !running[name] && !e.Ephemeral {
+			return d.scanOf(e)
+		}
+		return nil
+	})
+	graph := flow.NewGraph()
+	for _, target := range d.graph.Targets() {
+		if running[target.Requirement] && d.entry(target.Requirement).Loads() {
+			graph.Add(scanOthers(target))
+		}
+	}
+	return d.site.work(graph.Slice(func(string) bool { return true }))
 }
 
-// WorkAlone returns an accepted requirement's own flow, which owes nothing to the others.
+// WorkAlone returns an accepted requirement's own flow, which owes nothing to the others. It computes the Ephemeral
+// requirements that it reads, and takes the others' tables from the warehouse.
 func (d *Design) WorkAlone(requirement string) engine.Work {
-	i := slices.IndexFunc(d.entries, func(e *entry) bool { return e.Name == requirement })
-	return d.site.work(flow.NewGraph(d.entries[i].own))
+	var alone func(*flow.Target) *flow.Target
+	alone = relink(func(name string) *flow.Target {
+		e := d.entry(name)
+		if e.Ephemeral {
+			return alone(e.own)
+		}
+		return d.scanOf(e)
+	})
+	return d.site.work(flow.NewGraph(alone(d.entry(requirement).own)))
 }
 
-// Files returns the engine's files for the whole design, or none if no requirement is accepted.
+// entry finds a requirement of the design.
+func (d *Design) entry(name string) *entry {
+	at, _ := slices.BinarySearchFunc(d.entries, name, func(e *entry, name string) int { return cmp.Compare(e.Name, name) })
+	return d.entries[at]
+}
+
+// Files returns the engine's files for the whole design, or none if it loads no table.
 func (d *Design) Files() (map[string][]byte, error) {
-	if len(d.graph.Targets()) == 0 {
+	var loading []string
+	for _, e := range d.entries {
+		if e.Loads() {
+			loading = append(loading, e.Name)
+		}
+	}
+	if len(loading) == 0 {
 		return map[string][]byte{}, nil
 	}
-	return d.site.engine.Generate(d.site.work(d.graph))
+	return d.site.engine.Generate(d.Work(loading))
 }
 
 // Revision returns design.json and the engine's files.
@@ -100,9 +141,11 @@ func (d *Design) Revision() (revision.Files, error) {
 }
 
 func (s *site) work(graph *flow.Graph) engine.Work {
+	connections := maps.Clone(s.connections)
+	connections[s.tables.Name] = s.tables
 	return engine.Work{
 		Owner: s.owner(), Plan: physical.Build(graph),
-		Connections: s.connections, Warehouse: s.warehouse(), TimeZone: s.catalog.Zone.String(),
+		Connections: connections, Warehouse: s.warehouse(), TimeZone: s.catalog.Zone.String(),
 	}
 }
 
@@ -114,7 +157,7 @@ func (d *Design) Summary() format.Summary {
 	}
 	for _, e := range d.entries {
 		summary.Requirements = append(summary.Requirements, format.RequirementSummary{
-			Name: e.Name, Accepted: e.Accepted, Message: e.Message, Table: e.Table,
+			Name: e.Name, Accepted: e.Accepted, Message: e.Message, Table: e.Table, Ephemeral: e.Ephemeral, Reads: e.Reads,
 			Operations: e.Operations, Reused: e.Reused, States: e.States,
 		})
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 // fingerprint hashes what users declared that decides a table's rows and place. It takes nothing from the flow but
-// the names of the sources, and lists fields by hand, so that a new release or a new optional field changes none.
+// the sources and the upstreams, and lists fields by hand, so that a new release or a new optional field changes none.
 func (s *site) fingerprint(e *entry) string {
 	spec := e.Spec
 	parts := []string{e.Table, strconv.FormatBool(spec.Target.Adopt), spec.SQL, spec.Fact, expr.Hash(spec.Filters...)}
@@ -19,9 +19,14 @@ func (s *site) fingerprint(e *entry) string {
 		parts = append(parts, "measure", measure.Name, measure.Expression)
 	}
 	parts = append(parts, s.spec.TimeZone, connectionPrint(s.warehouse()))
-	for _, name := range e.own.Sources() {
-		table := s.catalog.Sources[name].Table
-		parts = append(parts, "source", name, connectionPrint(s.connections[table.Connection]),
+	if e.Ephemeral {
+		parts = append(parts, "ephemeral")
+	}
+	for _, upstream := range e.upstreams {
+		parts = append(parts, "upstream", upstream.Name, upstream.Fingerprint)
+	}
+	for _, table := range s.sourcesOf(e.own) {
+		parts = append(parts, "source", table.Name, connectionPrint(s.connections[table.Connection]),
 			table.Location, expr.Hash(table.PrimaryKey...))
 		for _, column := range table.Columns {
 			parts = append(parts, column.Name, column.Type.String(), strconv.FormatBool(column.NotNull))

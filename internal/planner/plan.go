@@ -7,7 +7,6 @@ import (
 	"math"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/robfig/cron/v3"
 	apiequality "k8s.io/apimachinery/pkg/api/equality"
@@ -18,8 +17,9 @@ import (
 	"coal.dev/coal/internal/flow"
 )
 
-// Plan merges the requirements that are new or changed into the stored design, which may be nil, in the order of
-// their names, and takes out those that are gone. An error is the EtlDesign's: a bad requirement is only refused.
+// Plan merges the requirements that are new or changed into the stored design, which may be nil, and takes out
+// those that are gone. They go by name, but each after those whose tables it reads. An error is the EtlDesign's: a
+// bad requirement is only refused.
 func Plan(design *v1alpha1.EtlDesign, requirements []v1alpha1.InformationRequirement, stored *Design) (*Design, error) {
 	site, err := newSite(siteOf(design))
 	if err != nil {
@@ -53,7 +53,7 @@ func (s *site) sameFlows(other *site) bool {
 
 // plan starts from the referent that the earlier entries were merged into, or afresh if that is nil.
 func (s *site) plan(entries, earlier []*entry, referent *flow.Graph) (*Design, error) {
-	slices.SortFunc(entries, func(a, b *entry) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortFunc(entries, byName)
 	previous, merged := map[string]*entry{}, map[string]*entry{}
 	for _, e := range earlier {
 		previous[e.Name] = e
@@ -65,14 +65,12 @@ func (s *site) plan(entries, earlier []*entry, referent *flow.Graph) (*Design, e
 		if i > 0 && entries[i-1].Name == e.Name {
 			return nil, fmt.Errorf("requirement %q is given more than once", e.Name)
 		}
-		s.admit(e, merged[e.Name])
 	}
-	assignTables(entries, previous)
-
-	design, pricer := &Design{site: s, entries: entries}, cost.NewPricer(s.engine.Model())
-	for _, e := range entries {
+	design := &Design{site: s, entries: entries, order: s.admitAll(entries, previous, merged)}
+	pricer := cost.NewPricer(s.engine.Model())
+	for _, e := range design.order {
 		if e.Accepted {
-			e.Fingerprint, e.Connections = s.fingerprint(e), s.connectionsOf(e.own)
+			s.inherit(e)
 			design.cost.Separate += pricer.Total(flow.NewGraph(e.own))
 		}
 	}
@@ -85,8 +83,10 @@ func (s *site) plan(entries, earlier []*entry, referent *flow.Graph) (*Design, e
 
 func (d *Design) consolidate(merged map[string]*entry, referent *flow.Graph, pricer *cost.Pricer) {
 	unchanged := map[string]bool{}
-	for _, e := range d.entries {
-		if before := merged[e.Name]; e.Accepted && before != nil && before.Flow == e.Flow {
+	changed := func(e *entry) bool { return !unchanged[e.Name] }
+	for _, e := range d.order {
+		before := merged[e.Name]
+		if e.Accepted && before != nil && before.Flow == e.Flow && !slices.ContainsFunc(e.upstreams, changed) {
 			unchanged[e.Name] = true
 			e.Operations, e.Reused, e.States = before.Operations, before.Reused, before.States
 		}
@@ -95,8 +95,8 @@ func (d *Design) consolidate(merged map[string]*entry, referent *flow.Graph, pri
 	if referent != nil {
 		d.graph = referent.Slice(func(name string) bool { return unchanged[name] })
 	}
-	for _, e := range d.entries {
-		if e.Accepted && !unchanged[e.Name] {
+	for _, e := range d.order {
+		if e.followUpstreams(); e.Accepted && changed(e) {
 			d.merge(e, pricer)
 		}
 	}
@@ -111,7 +111,7 @@ func (d *Design) consolidate(merged map[string]*entry, referent *flow.Graph, pri
 // merge adds a requirement. The search changes only drafts, so after a defect in it the referent is still whole.
 func (d *Design) merge(e *entry, pricer *cost.Pricer) {
 	err := guard(func() error {
-		outcome := consolidate.Merge(d.graph, e.own, pricer)
+		outcome := consolidate.Merge(d.graph, d.linked(e), pricer)
 		e.Operations, e.Reused, e.States = outcome.Operations, outcome.Reused, outcome.States
 		return nil
 	})

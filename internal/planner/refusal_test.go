@@ -44,7 +44,7 @@ func TestBadSQLIsRefusedWithItsCause(t *testing.T) {
 		"select x.id from orders o":                   `table "x" is not in FROM`,
 		"select 1 from orders, orders":                "more than once in FROM",
 		"select id from public.orders":                "names a schema",
-		"select id from warehouse.neighbour":          "another requirement's table",
+		"select id from warehouse.neighbor":           `did you mean "neighbour"?`,
 		"select o.id, c.id from orders o, customer c": `column "id" is named more than once`,
 		"select from orders":                          "from 1 to 1600 columns",
 		"select id from orders where":                 "syntax error at end of input",

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"coal.dev/coal/api/v1alpha1"
+	"coal.dev/coal/internal/expr"
 	"coal.dev/coal/internal/flow"
 	"coal.dev/coal/internal/rules"
 	"coal.dev/coal/internal/translate"
@@ -28,9 +29,16 @@ type Requirement struct {
 	States     int `json:"states,omitempty"`
 	// Fingerprint changes exactly when the table must be loaded again.
 	Fingerprint string `json:"-"`
-	// Connections names those that it reads, sorted.
+	// Ephemeral is set if it is accepted and has no table: Table is then only the name that others read it by.
+	Ephemeral bool `json:"-"`
+	// Reads names the requirements whose tables it reads, and Connections those of its sources. Both are sorted, and
+	// count what it reads through an Ephemeral requirement.
+	Reads       []string `json:"-"`
 	Connections []string `json:"-"`
 }
+
+// Loads reports whether a run can load a table for the requirement.
+func (r Requirement) Loads() bool { return r.Accepted && !r.Ephemeral }
 
 // entry is a requirement as design.json holds it.
 type entry struct {
@@ -38,10 +46,18 @@ type entry struct {
 	Spec v1alpha1.InformationRequirementSpec `json:"spec"`
 	// Holds is set once it has been accepted with its Table, and stays set while a later edit is refused.
 	Holds bool `json:"holds,omitempty"`
-	// Flow is the ID of its own flow. While that stays the same, so can its place in the merged flow.
+	// Flow is the ID of its own flow, hashed with those of its upstreams. While that stays the same, so can its place
+	// in the merged flow.
 	Flow flow.ID `json:"flow,omitempty"`
 
 	own *flow.Target
+	// upstreams are the requirements that it names as warehouse.TABLE.
+	upstreams []*entry
+	// stored is its table as a source. It is nil unless another reads it.
+	stored *flow.Table
+	// cause is why it was refused, and blocker the requirement further up whose refusal led to that, if one did.
+	cause   error
+	blocker *entry
 }
 
 func newEntry(name string, spec *v1alpha1.InformationRequirementSpec) *entry {
@@ -55,24 +71,18 @@ func (e *entry) wantedTable() string {
 }
 
 func (e *entry) refuse(cause error) {
-	e.Accepted, e.Message, e.own, e.Flow = false, cause.Error(), nil, ""
+	e.Accepted, e.Ephemeral, e.Message, e.cause, e.own, e.Flow = false, false, cause.Error(), cause, nil, ""
 }
 
-// admit gives the entry its own flow, or refuses it. The engine is asked only about a flow that it has not seen.
-func (s *site) admit(e, previous *entry) {
-	own, err := s.ownFlow(e)
-	if err == nil && (previous == nil || previous.Flow != own.ID()) {
-		err = guard(func() error {
-			_, err := s.engine.Generate(s.work(flow.NewGraph(own)))
-			return err
-		})
+func (e *entry) accept(own *flow.Target) {
+	e.Accepted, e.Ephemeral, e.own, e.Flow = true, e.Spec.Target.Mode == v1alpha1.ModeEphemeral, own, own.ID()
+	slices.SortFunc(e.upstreams, byName)
+	for _, upstream := range e.upstreams {
+		e.Flow = flow.ID(expr.Hash(string(e.Flow), string(upstream.Flow)))
 	}
-	if err != nil {
-		e.refuse(err)
-		return
-	}
-	e.Accepted, e.own, e.Flow = true, own, own.ID()
 }
+
+func byName(a, b *entry) int { return strings.Compare(a.Name, b.Name) }
 
 // guard turns a defect that one requirement brings out into an error, so that it cannot stop the others.
 func guard(work func() error) (err error) {
@@ -84,14 +94,16 @@ func guard(work func() error) (err error) {
 	return work()
 }
 
-func (s *site) ownFlow(e *entry) (own *flow.Target, err error) {
+func (s *site) ownFlow(e *entry, catalog translate.Catalog) (own *flow.Target, err error) {
 	if err := s.check(e); err != nil {
 		return nil, err
 	}
 	err = guard(func() error {
-		written, err := s.translate(e)
+		written, err := e.translate(catalog)
 		if err == nil {
 			own = rules.Normalize(written)
+		}
+		if err == nil && e.Spec.Target.Mode != v1alpha1.ModeEphemeral {
 			err = s.checkOutputs(own.Outputs)
 		}
 		return err
@@ -123,8 +135,9 @@ func (s *site) check(e *entry) error {
 		return errors.New("a requirement needs exactly one of sql and fact")
 	case spec.Fact == "" && len(spec.Measures)+len(spec.Dimensions)+len(spec.Filters) > 0:
 		return errors.New("measures, dimensions and filters need a fact")
-	case spec.Target.Mode != v1alpha1.ModeReplace:
-		return fmt.Errorf("target mode %q is not supported; only %s is", spec.Target.Mode, v1alpha1.ModeReplace)
+	case spec.Target.Mode != v1alpha1.ModeReplace && spec.Target.Mode != v1alpha1.ModeEphemeral:
+		return fmt.Errorf("target mode %q is not supported; only %s and %s are",
+			spec.Target.Mode, v1alpha1.ModeReplace, v1alpha1.ModeEphemeral)
 	case table == "" || len(table) > maxTableBytes || strings.ContainsAny(table, ".\x00"):
 		return fmt.Errorf("table name %q must have from 1 to %d bytes, and no dot; set target.table", table, maxTableBytes)
 	default:
@@ -132,12 +145,12 @@ func (s *site) check(e *entry) error {
 	}
 }
 
-func (s *site) translate(e *entry) (*flow.Target, error) {
+func (e *entry) translate(catalog translate.Catalog) (*flow.Target, error) {
 	destination := translate.Destination{Requirement: e.Name, Table: e.wantedTable()}
 	if e.Spec.SQL != "" {
-		return s.catalog.SQL(destination, e.Spec.SQL)
+		return catalog.SQL(destination, e.Spec.SQL)
 	}
-	return s.catalog.Dimensional(destination, translate.Cube{
+	return catalog.Dimensional(destination, translate.Cube{
 		Fact: e.Spec.Fact, Dimensions: named(e.Spec.Dimensions), Measures: named(e.Spec.Measures), Filters: e.Spec.Filters,
 	})
 }

@@ -55,6 +55,8 @@ type site struct {
 	engine      engine.Engine
 	connections map[string]engine.Connection
 	catalog     translate.Catalog
+	// tables is the connection by which a reader scans another requirement's table.
+	tables engine.Connection
 }
 
 func newSite(spec siteSpec) (*site, error) {
@@ -77,6 +79,7 @@ func newSite(spec siteSpec) (*site, error) {
 	if _, found := s.connections[spec.Warehouse.Connection]; !found {
 		return nil, fmt.Errorf("the warehouse's connection %q is not declared", spec.Warehouse.Connection)
 	}
+	s.tables = s.tablesConnection()
 	if s.catalog.Zone, err = translate.LoadZone(spec.TimeZone); err != nil {
 		return nil, err
 	}
@@ -125,13 +128,23 @@ func resolveConnection(declared v1alpha1.Connection) (engine.Connection, error) 
 	return connection, nil
 }
 
+// sourcesOf returns the declared sources that feed an operation, by name.
+func (s *site) sourcesOf(op flow.Operation) []*flow.Table {
+	var tables []*flow.Table
+	for _, name := range op.Sources() {
+		if source, declared := s.catalog.Sources[name]; declared {
+			tables = append(tables, source.Table)
+		}
+	}
+	return tables
+}
+
 func (s *site) connectionsOf(op flow.Operation) []string {
 	var names []string
-	for _, source := range op.Sources() {
-		names = append(names, s.catalog.Sources[source].Table.Connection)
+	for _, table := range s.sourcesOf(op) {
+		names = append(names, table.Connection)
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return names
 }
 
 func (s *site) owner() string { return s.spec.Namespace + "/" + s.spec.Name }

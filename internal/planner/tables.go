@@ -19,7 +19,9 @@ func assignTables(entries []*entry, previous map[string]*entry) {
 		case held(e) != "":
 			e.Table, e.Holds = held(e), true
 		case owners[e.wantedTable()] == "":
-			e.Table = e.wantedTable()
+			e.Table, e.Holds = e.wantedTable(), false
+		default:
+			e.Table, e.Holds = "", false
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"coal.dev/coal/internal/expr"
 	"coal.dev/coal/internal/flow"
@@ -26,7 +27,8 @@ func (c Catalog) Dimensional(destination Destination, cube Cube) (*flow.Target, 
 			panic(refusef("a fact needs at least one measure or dimension"))
 		}
 		// Binding the expressions tells which joins they need; they are then bound again, to those joins.
-		star := &star{translation: t, fact: t.source(cube.Fact).Table, used: map[flow.Role]path{}}
+		star := &star{translation: t, used: map[flow.Role]path{}}
+		star.fact, star.rows = t.fact(cube.Fact)
 		star.bind(cube)
 		from := star.join()
 		result, filters, grouping := star.bind(cube)
@@ -35,10 +37,22 @@ func (c Catalog) Dimensional(destination Destination, cube Cube) (*flow.Target, 
 	})
 }
 
+// fact finds a source or, failing that, a warehouse.TABLE, which has no foreign keys.
+func (t *translation) fact(name string) (*flow.Table, flow.Operation) {
+	_, declared := t.catalog.Sources[name]
+	if table, qualified := strings.CutPrefix(name, "warehouse."); qualified && !declared {
+		result := t.result(table)
+		return result.AsTable(), result
+	}
+	table := t.source(name).Table
+	return table, flow.NewSource(table)
+}
+
 // star is a fact, and the paths to its dimensions that a cube uses.
 type star struct {
 	*translation
 	fact   *flow.Table
+	rows   flow.Operation
 	used   map[flow.Role]path
 	rename func(expr.ColumnID) expr.ColumnID
 }
@@ -91,10 +105,10 @@ func (s *star) ref(route path, name string) *expr.Expr {
 func (s *star) join() flow.Operation {
 	if len(s.used) == 0 {
 		s.rename = flow.Inner
-		return flow.NewSource(s.fact)
+		return s.rows
 	}
 	checkJoined(len(s.used) + 1)
-	sides := []flow.Side{{Role: path{}.role(), Input: flow.NewSource(s.fact)}}
+	sides := []flow.Side{{Role: path{}.role(), Input: s.rows}}
 	for _, role := range slices.Sorted(maps.Keys(s.used)) {
 		route := s.used[role]
 		key := route[len(route)-1]

@@ -79,7 +79,7 @@ func (s *star) resolve(reference []string) path {
 	hasColumn := func(route path) bool {
 		table := route.end(s.fact)
 		_, found := table.Column(name)
-		_, unreadable := s.source(table.Name).Unreadable[name]
+		_, unreadable := s.catalog.Sources[table.Name].Unreadable[name]
 		return found || unreadable
 	}
 	route, whole := follow(s.fact, steps)
@@ -89,7 +89,7 @@ func (s *star) resolve(reference []string) path {
 	if !whole || !hasColumn(route) {
 		route = s.complete(reference, hasColumn)
 	}
-	s.source(route.end(s.fact).Name).checkReadable(name)
+	s.catalog.Sources[route.end(s.fact).Name].checkReadable(name)
 	return route
 }
 

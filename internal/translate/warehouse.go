@@ -1,11 +1,31 @@
 package translate
 
-import "coal.dev/coal/internal/flow"
+import (
+	"fmt"
+
+	"coal.dev/coal/internal/flow"
+)
+
+// NoSuchTable is the error of Catalog.Warehouse for a table that is not among those known.
+func NoSuchTable(table string, known []string) error {
+	return fmt.Errorf("warehouse.%s does not exist: no requirement of the design has the table %q%s",
+		table, table, suggest(table, known))
+}
 
 // published reads another requirement's table.
 func (t *translation) published(table string) relation {
+	result := t.result(table)
+	read := relation{op: result, reads: 1}
+	for _, output := range result.Outputs {
+		value := result.Schema().Ref(result.ColumnID(output.Name))
+		read.columns = append(read.columns, column{name: output.Name, value: value})
+	}
+	return read
+}
+
+func (t *translation) result(table string) *flow.Result {
 	if t.catalog.Warehouse == nil {
-		panic(unsupported("reading another requirement's table (warehouse." + table + ")"))
+		panic(refusef("%v", NoSuchTable(table, nil)))
 	}
 	target, err := t.catalog.Warehouse(table)
 	if err != nil {
@@ -14,11 +34,5 @@ func (t *translation) published(table string) relation {
 	for _, source := range target.TrustedKeys {
 		t.trustedKeys[source] = true
 	}
-	result := flow.ResultOf(target)
-	read := relation{op: result, reads: 1}
-	for _, output := range result.Outputs {
-		value := result.Schema().Ref(result.ColumnID(output.Name))
-		read.columns = append(read.columns, column{name: output.Name, value: value})
-	}
-	return read
+	return flow.ResultOf(target)
 }
