@@ -24,6 +24,14 @@ type Suite struct {
 	catalog translate.Catalog
 }
 
+// All returns the suites by name. One has some number of random windows.
+func All(windows int) map[string]*Suite {
+	return map[string]*Suite{
+		"generated": generated(), "measures": orderedMeasures(), "windows": randomWindows(1, windows),
+		"long windows": longWindows(), "diamonds": diamonds(),
+	}
+}
+
 func newSuite() *Suite {
 	return &Suite{
 		Graph: flow.NewGraph(), Queries: map[string]string{},

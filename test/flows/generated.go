@@ -5,8 +5,8 @@ import (
 	"coal.dev/coal/internal/flow"
 )
 
-// Generated has constant rows and series. It reads no source.
-func Generated() *Suite {
+// generated has constant rows and series. It reads no source.
+func generated() *Suite {
 	s := newSuite()
 	one := flow.NewFunction(flow.NewValues([][]*expr.Expr{{}}), expr.Int(1))
 	s.expect("one", "select 1", one, flow.ColumnOf(expr.Int(1)))

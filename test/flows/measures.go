@@ -55,8 +55,8 @@ func (s *Suite) aggregate(name string, r relation, groups []string, measures ...
 	s.expect(name, clause("select", items)+r.from()+clause("group by", groups), aggregate, columns...)
 }
 
-// Measures has the measures that depend on an order.
-func Measures() *Suite {
+// orderedMeasures has the measures that depend on an order.
+func orderedMeasures() *Suite {
 	s := newSuite()
 	r := s.awkward(200)
 	texts := func(r relation) []measure {

@@ -100,8 +100,8 @@ func (s *Suite) window(name string, r relation, partition, order []string, calls
 	s.expect(name, query, window, slices.Insert(columns, 0, r.columns["id"].Column())...)
 }
 
-// RandomWindows has windows of random partitions, orders, calls and frames.
-func RandomWindows(seed uint64, windows int) *Suite {
+// randomWindows has windows of random partitions, orders, calls and frames.
+func randomWindows(seed uint64, windows int) *Suite {
 	const rows, callsEach = 150, 24
 	s, random := newSuite(), dice{rand.New(rand.NewPCG(seed, 0))} //nolint:gosec // Tests must repeat.
 	r := s.awkward(rows)

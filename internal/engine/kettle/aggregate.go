@@ -21,6 +21,7 @@ type grouping struct {
 	in        stream
 	before    derived
 	keys      []column
+	sorted    []*sortedMeasures
 	summaries []summary
 	after     []formula
 }
@@ -34,6 +35,9 @@ func (b *builder) aggregate(action *physical.Aggregate) stream {
 		g.measure(measure)
 	}
 	rows := b.formulas("operands", g.in, g.before.list...)
+	for _, sorted := range g.sorted {
+		rows = b.measureInOrder(rows, g.keys, sorted)
+	}
 	rows = b.sortForGroups(rows, &g)
 	return b.formulas("results", b.groupBy(rows, g.keys, g.summaries), g.after...)
 }
@@ -41,8 +45,13 @@ func (b *builder) aggregate(action *physical.Aggregate) stream {
 // aggregated returns the columns that an aggregate reads. A count of all rows takes whatever there is.
 func (b *builder) aggregated(action *physical.Aggregate) []column {
 	in := b.output(b.step.Inputs[0])
-	arguments := mapped(action.Measures, func(m physical.Measure) string { return m.Arg })
-	read := mapped(slices.Concat(action.Groups, arguments), fieldName)
+	read := mapped(action.Groups, fieldName)
+	for _, m := range action.Measures {
+		read = append(read, fieldName(m.Arg))
+		for _, key := range m.Order {
+			read = append(read, fieldName(string(key.Column)))
+		}
+	}
 	columns := slices.DeleteFunc(slices.Clone(in.columns), func(c column) bool { return !slices.Contains(read, c.name) })
 	if len(columns) == 0 {
 		return in.columns
@@ -62,6 +71,10 @@ func (g *grouping) measure(m physical.Measure) {
 	result := columnOf(m.Field)
 	if m.Arg == "" {
 		g.summaries = append(g.summaries, summary{kind: "COUNT_ANY", subject: g.in.columns[0], result: result})
+		return
+	}
+	if orderedMethods[m.Summary] != "" {
+		g.summaries = append(g.summaries, summary{kind: "FIRST", subject: g.orderedMeasure(m), result: result})
 		return
 	}
 	s, finish := g.operand(m, g.in.field(m.Arg))
@@ -119,7 +132,7 @@ func (b *builder) sortForGroups(rows stream, g *grouping) stream {
 			counters[s.subject].name, s.subject.name, represent(s.subject.typ).javaType)
 		g.summaries[i].subject = firsts.column("distinct", s.subject.typ, java)
 	}
-	if len(counters) == 0 && len(g.keys) > 0 {
+	if len(counters)+len(g.sorted) == 0 && len(g.keys) > 0 {
 		return b.sort("sort", rows, ascending(g.keys...))
 	}
 	return b.formulas("distinct", rows, firsts.list...)

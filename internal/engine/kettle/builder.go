@@ -58,6 +58,12 @@ func (b *builder) action() (stream, error) {
 	switch action := b.step.Action.(type) {
 	case *physical.Read:
 		return b.read(action)
+	case *physical.Values:
+		return b.values(action)
+	case *physical.Series:
+		return b.series(action), nil
+	case *physical.Window:
+		return b.window(action), nil
 	case *physical.Filter:
 		return b.filterBy("filter", b.output(b.step.Inputs[0]), action.Predicate)
 	case *physical.Compute:

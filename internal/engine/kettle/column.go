@@ -2,6 +2,7 @@ package kettle
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"coal.dev/coal/internal/expr"
@@ -83,6 +84,9 @@ type stream struct {
 }
 
 func (s stream) index(name string) int { return slices.Index(names(s.columns), name) }
+
+// position is Java for where a column is in the rows, or -1.
+func (s stream) position(c column) string { return strconv.Itoa(s.index(c.name)) }
 
 func (s stream) has(name string) bool { return s.index(name) >= 0 }
 

@@ -101,8 +101,7 @@ func (b *builder) spillingJoin(action *physical.Join, first, second side) (strea
 }
 
 func (s side) declare(class *class, name string) {
-	positions := mapped(s.keys, func(key column) string { return strconv.Itoa(s.index(key.name)) })
 	class.constant("String "+name, javaString(s.from.name)).
 		constant("int "+name+"_SIZE", strconv.Itoa(len(s.columns))).
-		constant("int[] "+name+"_KEYS", array("int", positions))
+		constant("int[] "+name+"_KEYS", array("int", mapped(s.keys, s.position)))
 }

@@ -125,13 +125,13 @@ func method(head string, statements []string) string {
 	return head + " {\n  " + strings.Join(statements, "\n  ") + "\n}"
 }
 
-// class is a User Defined Java Class step: a file of java/steps, after the members that configure it.
+// class is a User Defined Java Class step: files of java/steps, after the members that configure them.
 type class struct {
-	name               string
+	files              []string
 	constants, methods []string
 }
 
-func newClass(name string) *class { return &class{name: name} }
+func newClass(files ...string) *class { return &class{files: files} }
 
 func (c *class) constant(declaration, java string) *class {
 	c.constants = append(c.constants, declaration+" = "+java+";")
@@ -145,8 +145,8 @@ func (c *class) method(head string, statements ...string) *class {
 
 // step returns the step, whose rows have only the given columns.
 func (c *class) step(columns []column) behaviour {
-	body := javaFile("java/steps/" + c.name + ".java")
-	members := slices.Concat([]string{strings.Join(c.constants, "\n")}, c.methods, []string{body})
+	bodies := mapped(c.files, func(name string) string { return javaFile("java/steps/" + name + ".java") })
+	members := slices.Concat([]string{strings.Join(c.constants, "\n")}, c.methods, bodies)
 	source := strings.Join(members, "\n\n")
 	source = imports + "\n" + strings.Join(append([]string{source}, functionsFor(source)...), "\n\n") + "\n"
 	definition := tag("definition",

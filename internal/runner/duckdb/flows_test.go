@@ -9,9 +9,7 @@ import (
 )
 
 func TestFlows(t *testing.T) {
-	for name, suite := range map[string]*flows.Suite{
-		"generated": flows.Generated(), "measures": flows.Measures(), "windows": flows.RandomWindows(1, 70),
-	} {
+	for name, suite := range flows.All(70) {
 		t.Run(name, func(t *testing.T) { newRig(t).expectSuite(suite) })
 	}
 }

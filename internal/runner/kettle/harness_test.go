@@ -163,7 +163,11 @@ func scratch(t *testing.T) string {
 // staged is plan, with each table's own name for its staging area.
 func (b *bench) staged() attempt.Attempt {
 	b.t.Helper()
-	a := b.plan()
+	return b.stage(b.plan())
+}
+
+func (b *bench) stage(a attempt.Attempt) attempt.Attempt {
+	b.t.Helper()
 	b.sql("drop schema if exists marts cascade; create schema marts")
 	for _, load := range a.Work.Plan.Loads() {
 		a.Staging[load.Table] = filepath.Join(b.endpoint.Folder, load.Table+".csv")
