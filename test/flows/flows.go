@@ -28,7 +28,7 @@ type Suite struct {
 func All(windows int) map[string]*Suite {
 	return map[string]*Suite{
 		"generated": generated(), "measures": orderedMeasures(), "windows": randomWindows(1, windows),
-		"long windows": longWindows(), "diamonds": diamonds(),
+		"long windows": longWindows(), "diamonds": diamonds(), "inequalities": inequalities(),
 	}
 }
 

@@ -63,7 +63,9 @@ func frameClause(frame flow.Frame) string {
 	return unit + " BETWEEN " + frameBound(frame.Unit, frame.Start) + " AND " + frameBound(frame.Unit, frame.End)
 }
 
-func hasOffset(bound int64) bool { return bound != 0 && bound != flow.Unbounded && bound != -flow.Unbounded }
+func hasOffset(bound int64) bool {
+	return bound != 0 && bound != flow.Unbounded && bound != -flow.Unbounded
+}
 
 func frameBound(unit flow.FrameUnit, bound int64) string {
 	side := " FOLLOWING"
