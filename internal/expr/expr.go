@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 )
 
 // ColumnID identifies a column by what defines it, never by its name or position in a table.
@@ -25,6 +26,9 @@ type Expr struct {
 	nullable bool
 	fallible bool
 	volatile bool
+
+	// The reasoner keeps here what it has worked out about a predicate.
+	whenTrue, whenNotTrue atomic.Pointer[formula]
 }
 
 // Op returns what the expression computes.

@@ -1,183 +1,186 @@
 package expr_test
 
 import (
-	"cmp"
-	"maps"
+	"fmt"
 	"math/rand/v2"
-	"slices"
 	"testing"
+	"time"
 
 	"coal.dev/coal/internal/expr"
+	"coal.dev/coal/internal/flow/flowtest"
 )
 
 var (
-	x = expr.Ref("x", expr.Of(expr.Integer), true)
-	y = expr.Ref("y", expr.Of(expr.Integer), true)
+	and, or, not = expr.AllOf, expr.AnyOf, expr.Negation
+	test         = expr.Test
 )
 
-func is(column *expr.Expr, op expr.Op, values ...int64) *expr.Expr {
-	args := []*expr.Expr{column}
-	for _, value := range values {
-		args = append(args, expr.Int(value))
-	}
-	return expr.Test(op, args...)
+func between(e *expr.Expr, low, high int64) *expr.Expr {
+	return and(is(e, expr.GreaterOrEqual, low), is(e, expr.LessOrEqual, high))
 }
 
 func TestImplies(t *testing.T) {
-	notNull := expr.Negation(is(x, expr.IsNull))
-	either := expr.AnyOf(is(x, expr.Greater, 5), is(x, expr.LessOrEqual, 5))
+	z, s, d := column("z", expr.Integer), column("s", expr.Text), column("d", expr.Date)
+	n, notNull := column("n", expr.Numeric), not(is(x, expr.IsNull))
+	since := func(e *expr.Expr) *expr.Expr { return test(expr.GreaterOrEqual, cast(d, e.Type().Kind), e) }
+	days := func(from, to string) *expr.Expr {
+		return and(since(literal(expr.Date, from)), test(expr.Less, d, literal(expr.Date, to)))
+	}
+	spelt := func(e *expr.Expr) *expr.Expr { return test(expr.Equal, cast(e, expr.Text), expr.String("1.0")) }
+	const neither, stricter, same = "neither", "stricter", "same"
 	for _, c := range []struct {
+		a, b *expr.Expr
+		want string
+	}{
+		{is(x, expr.Greater, 10), is(x, expr.Greater, 5), stricter},
+		{is(x, expr.Greater, 5), is(x, expr.GreaterOrEqual, 6), same},
+		{is(n, expr.GreaterOrEqual, 6), is(n, expr.Greater, 5), stricter},
+		{is(x, expr.Greater, 10), is(y, expr.Greater, 5), neither},
+		{is(x, expr.In, 1, 2, 3), between(x, 1, 3), same},
+		{not(is(x, expr.In, 1, 2, 3)), is(x, expr.NotEqual, 2), stricter},
+		{or(is(x, expr.Greater, 5), is(x, expr.LessOrEqual, 5)), notNull, same},
+		{notNull, expr.Bool(true), stricter},
+		{or(notNull, is(x, expr.IsNull)), expr.Bool(true), same},
+		{and(test(expr.Equal, x, y), test(expr.Equal, y, z)), and(test(expr.Equal, x, z), test(expr.Equal, y, z)), same},
+		{and(test(expr.Equal, x, y), is(x, expr.In, 1, 5)), is(y, expr.NotEqual, 3), stricter},
+		{and(test(expr.Less, x, y), test(expr.Less, y, z), is(z, expr.Less, 5)), is(x, expr.Less, 3), stricter},
+		{and(test(expr.Equal, n, column("m", expr.Numeric)), spelt(n)), spelt(column("m", expr.Numeric)), neither},
+		{like(s, "PROMO B%D"), like(s, "PROMO%"), stricter},
+		{test(expr.In, s, expr.String("ab"), expr.String("ac")), like(s, "a%"), stricter},
+		{like(s, "b%"), not(like(s, "a%")), stricter},
+		{since(daysAgo(30)), since(daysAgo(90)), stricter},
+		{since(daysAgo(0)), test(expr.Greater, d, daysAgo(1)), stricter},
+		{since(moved(daysAgo(0), -1, 0)), since(daysAgo(90)), stricter},
+		{since(moved(daysAgo(0), -1, 0)), since(daysAgo(30)), neither},
+		{since(truncated("month", daysAgo(0))), since(moved(daysAgo(0), -12, 0)), stricter},
+		{is(extract("year", d), expr.Equal, 1995), days("1995-01-01", "1996-01-01"), same},
+		{
+			test(expr.Equal, truncated("quarter", d), literal(expr.Timestamp, "1995-04-01")),
+			days("1995-04-01", "1995-07-01"), same,
+		},
+		{test(expr.Less, expr.NewRandom("a"), literal(expr.Double, "0.1")), expr.Bool(false), neither},
+	} {
+		forth, back := expr.Implies(list(c.a), c.b), expr.Implies(list(c.b), c.a)
+		if forth != (c.want != neither) || back != (c.want == same) || expr.Equivalent(list(c.a), list(c.b)) != back {
+			t.Errorf("%s implies %s: %t, and back: %t; want %s", c.a, c.b, forth, back, c.want)
+		}
+	}
+}
+
+func TestAnImplicationHoldsOnEveryRow(t *testing.T) {
+	inEachWorld(t, func(j judge) {
+		valid, proved := 0.0, 0.0
+		for range 10000 {
+			premise, conclusion := j.predicate(j.random.IntN(4)), j.predicate(j.random.IntN(3))
+			implied := expr.Implies(expr.Conjuncts(premise), conclusion)
+			if implied {
+				j.mustImply(premise, conclusion)
+			}
+			if j.passing(premise).Sign() != 0 && j.counterexample(premise, conclusion) == nil {
+				if valid++; implied {
+					proved++
+				}
+			}
+		}
+		if j.t.Logf("proved %v of %v", proved, valid); valid < 500 || proved < j.proved*valid {
+			j.t.Error("that is too few")
+		}
+	})
+}
+
+func TestClocksAreOrderedRightlyOnAnyDay(t *testing.T) {
+	random, proved := rand.New(rand.NewPCG(1, 2)), 0
+	clock := func() *expr.Expr {
+		e := localNow([]string{"UTC", "Europe/Berlin", "Pacific/Apia"}[random.IntN(3)])
+		for range random.IntN(4) {
+			e = list(
+				expr.Call(expr.AddDays, expr.Of(expr.Date), cast(e, expr.Date), expr.Int(random.Int64N(65)-32)),
+				moved(e, random.Int64N(5)-2, 0), moved(e, 0, time.Duration(random.IntN(49)-24)*time.Hour),
+				truncated([]string{"year", "quarter", "month", "week", "day", "hour"}[random.IntN(6)], e),
+			)[random.IntN(4)]
+		}
+		return cast(e, expr.Timestamp)
+	}
+	for range 1500 {
+		claim := test([]expr.Op{expr.Less, expr.LessOrEqual}[random.IntN(2)], clock(), clock())
+		if !expr.Implies(nil, claim) {
+			continue
+		}
+		proved++
+		interpreter := flowtest.NewInterpreter(nil)
+		for range 60 { // The turns of months are where slack is needed.
+			interpreter.Now = time.Date(2010, time.Month(random.IntN(48)), random.IntN(5)-2, random.IntN(24), 0, 0, 0, time.UTC)
+			if value, err := interpreter.Eval(claim, nil); value != flowtest.Bool(true) {
+				t.Fatalf("%s is %v at %s: %v", claim, value, interpreter.Now, err)
+			}
+		}
+	}
+	if proved < 200 {
+		t.Errorf("only %d orders were proved", proved)
+	}
+}
+
+func many(count int64, each func(i int64) *expr.Expr) []*expr.Expr {
+	exprs := make([]*expr.Expr, count)
+	for i := range count {
+		exprs[i] = each(i)
+	}
+	return exprs
+}
+
+func numbered(i int64) *expr.Expr { return column(fmt.Sprint("c", i), expr.Integer) }
+
+func TestLongPredicates(t *testing.T) {
+	const n = 3000
+	points := or(many(n, func(i int64) *expr.Expr { return is(x, expr.Equal, 2*i) })...)
+	pairs := or(many(n, func(i int64) *expr.Expr { return and(is(x, expr.Equal, i), is(y, expr.Equal, -i)) })...)
+	chain := and(many(n, func(i int64) *expr.Expr { return test(expr.Less, numbered(i), numbered(i+1)) })...)
+	clauses := and(many(n, func(i int64) *expr.Expr { return or(is(numbered(i), expr.Less, 0), is(x, expr.Less, -i)) })...)
+	for i, c := range []struct {
 		premise, conclusion *expr.Expr
 		want                bool
 	}{
-		{is(x, expr.Greater, 10), is(x, expr.Greater, 5), true},
-		{is(x, expr.Greater, 5), is(x, expr.Greater, 10), false},
-		{is(x, expr.Greater, 5), is(x, expr.GreaterOrEqual, 5), true},
-		{is(x, expr.GreaterOrEqual, 5), is(x, expr.Greater, 5), false},
-		{is(x, expr.Greater, 10), is(y, expr.Greater, 5), false},
-		{is(x, expr.Less, 5), is(x, expr.NotEqual, 5), true},
-		{is(x, expr.In, 1, 2), is(x, expr.In, 1, 2, 3), true},
-		{is(x, expr.In, 1, 4), is(x, expr.Less, 4), false},
-		{is(x, expr.Equal, 1), expr.Negation(is(x, expr.In, 2, 3)), true},
-		{expr.Negation(is(x, expr.In, 1, 2, 3)), is(x, expr.NotEqual, 2), true},
-		{expr.AllOf(is(x, expr.Equal, 1), is(y, expr.Equal, 2)), expr.AnyOf(is(y, expr.Less, 3), is(x, expr.Equal, 9)), true},
-		{either, notNull, true},
-		{expr.Bool(true), either, false},
-		{is(x, expr.IsNull), either, false},
+		{points, is(x, expr.NotEqual, 1001), true},
+		{points, is(x, expr.NotEqual, 1000), false},
+		{points, test(expr.In, append(list(x), many(2*n, expr.Int)...)...), true},
+		{pairs, is(y, expr.LessOrEqual, 0), true},
+		{pairs, points, false},
+		{chain, test(expr.Less, numbered(n), numbered(0)), false},
+		{clauses, is(x, expr.Less, 0), false},
 	} {
-		if got := expr.Implies([]*expr.Expr{c.premise}, c.conclusion); got != c.want {
-			t.Errorf("%s implies %s: got %t", c.premise, c.conclusion, got)
+		if got := expr.Implies(expr.Conjuncts(c.premise), c.conclusion); got != c.want {
+			t.Errorf("case %d: got %t", i, got)
+		}
+		if size := expr.Hull(c.premise, is(x, expr.Equal, -7)).Size(); size > 500 {
+			t.Errorf("case %d: the hull has %d nodes", i, size)
 		}
 	}
 }
 
-// truth orders the three values so that AND is min, and OR is max.
-type truth int
-
-const (
-	no truth = iota - 1
-	unknown
-	yes
-	null = -1 // A column's value; the others are from 0 to 4.
-)
-
-type row map[expr.ColumnID]int64
-
-// predicate is an expression, with its meaning worked out by other means than the package's.
-type predicate struct {
-	*expr.Expr
-	on func(row) truth
+// Twenty pigeons do not fit in nineteen holes, but a search takes longer than any test runs to find that out.
+func TestAHardProofIsGivenUp(t *testing.T) {
+	var premises []*expr.Expr
+	for i := range int64(20) {
+		premises = append(premises, between(numbered(i), 1, 19))
+		for j := range i {
+			premises = append(premises, test(expr.NotEqual, numbered(i), numbered(j)))
+		}
+	}
+	if expr.Implies(premises, expr.Bool(false)) {
+		t.Error("the budget is too large to bound anything")
+	}
 }
 
-func truthOf(holds bool) truth { return map[bool]truth{true: yes, false: no}[holds] }
-
-func randomAtom(random *rand.Rand) predicate {
-	column, a, b := []*expr.Expr{x, y}[random.IntN(2)], random.Int64N(5), random.Int64N(5)
-	strict := func(e *expr.Expr, test func(int64) bool) predicate {
-		return predicate{e, func(r row) truth {
-			if r[column.Column()] == null {
-				return unknown
+func BenchmarkImplies(b *testing.B) {
+	premises := list(is(x, expr.Greater, 10), is(x, expr.Less, 20), is(y, expr.In, 1, 2, 3))
+	for name, conclusion := range map[string]*expr.Expr{
+		"stated": premises[2], "unrelated": is(numbered(1), expr.Equal, 1), "weaker": is(x, expr.Greater, 5),
+		"stricter": is(x, expr.Greater, 15), "either": or(is(x, expr.Less, 0), is(y, expr.Less, 5)),
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				expr.Implies(premises, conclusion)
 			}
-			return truthOf(test(r[column.Column()]))
-		}}
-	}
-	orders := map[expr.Op][]int{
-		expr.Equal: {0}, expr.NotEqual: {-1, 1}, expr.Less: {-1}, expr.LessOrEqual: {-1, 0},
-		expr.Greater: {1}, expr.GreaterOrEqual: {0, 1},
-	}
-	ops := append(slices.Sorted(maps.Keys(orders)), expr.IsNull, expr.In)
-	switch op := ops[random.IntN(len(ops))]; op {
-	case expr.IsNull:
-		return predicate{is(column, op), func(r row) truth { return truthOf(r[column.Column()] == null) }}
-	case expr.In:
-		return strict(is(column, op, a, b), func(value int64) bool { return value == a || value == b })
-	default: // Written with the constant first, so that it has to be turned round.
-		return strict(expr.Test(op, expr.Int(a), column), func(value int64) bool {
-			return slices.Contains(orders[op], cmp.Compare(a, value))
 		})
-	}
-}
-
-func randomPredicate(random *rand.Rand, depth int) predicate {
-	if depth == 0 || random.IntN(3) == 0 {
-		return randomAtom(random)
-	}
-	a, b := randomPredicate(random, depth-1), randomPredicate(random, depth-1)
-	return []predicate{
-		{expr.AllOf(a.Expr, b.Expr), func(r row) truth { return min(a.on(r), b.on(r)) }},
-		{expr.AnyOf(a.Expr, b.Expr), func(r row) truth { return max(a.on(r), b.on(r)) }},
-		{expr.Negation(a.Expr), func(r row) truth { return -a.on(r) }},
-	}[random.IntN(3)]
-}
-
-func everyRow() []row {
-	var rows []row
-	for i := range int64(36) {
-		rows = append(rows, row{"x": i/6 + null, "y": i%6 + null})
-	}
-	return rows
-}
-
-func fold(e *expr.Expr, r row) truth {
-	folded := e.Rewrite(func(part *expr.Expr) *expr.Expr {
-		switch {
-		case part.Op() != expr.Column:
-			return nil
-		case r[part.Column()] == null:
-			return expr.Null(part.Type())
-		default:
-			return expr.Int(r[part.Column()])
-		}
-	})
-	if folded.IsNullConstant() {
-		return unknown
-	}
-	return truthOf(folded.IsTrue())
-}
-
-func TestReasoningIsSoundInThreeValuedLogic(t *testing.T) {
-	random, proved := rand.New(rand.NewPCG(1, 2)), 0
-	isX := func(id expr.ColumnID) bool { return id == "x" }
-	for range 1500 {
-		p, q := randomPredicate(random, 3), randomPredicate(random, 2)
-		implied := expr.Implies([]*expr.Expr{p.Expr}, q.Expr)
-		conjuncts, aboutX := expr.AllOf(expr.Conjuncts(p.Expr)...), expr.Restrict(p.Expr, isX)
-		if implied {
-			proved++
-		}
-		for _, r := range everyRow() {
-			passes := p.on(r) == yes
-			switch {
-			case fold(p.Expr, r) != p.on(r):
-				t.Fatalf("the normal form %s has another value on %v", p, r)
-			case (fold(conjuncts, r) == yes) != passes:
-				t.Fatalf("%s and its conjuncts %s differ on %v", p, conjuncts, r)
-			case passes && implied && q.on(r) != yes:
-				t.Fatalf("%s does not imply %s on %v", p, q, r)
-			case passes && fold(aboutX, r) != yes:
-				t.Fatalf("%s does not imply its restriction %s on %v", p, aboutX, r)
-			case passes && r["x"] == null && p.RejectsNull(isX):
-				t.Fatalf("%s does not reject %v", p, r)
-			}
-		}
-	}
-	if proved < 100 {
-		t.Errorf("only %d implications were proved, which tests too little", proved)
-	}
-}
-
-func TestAGuardKeepsItsPlace(t *testing.T) {
-	for bound := range int64(20) {
-		guard, guarded := is(x, expr.Greater, bound), is(expr.Call(expr.Divide, x.Type(), y, x), expr.Greater, bound)
-		if both := expr.AllOf(guard, guarded); !expr.Same(both.Args()[0], guard) || both.Movable() {
-			t.Fatalf("%s does not check its guard first, or is free to move", both)
-		}
-	}
-}
-
-func TestCallsOfRandomAreOneOnlyWithOneOwner(t *testing.T) {
-	if expr.Same(expr.NewRandom("a/1"), expr.NewRandom("b/1")) ||
-		!expr.Same(expr.NewRandom("a/1"), expr.NewRandom("a/1")) {
-		t.Error("a call of random() must be identified by its owner")
 	}
 }

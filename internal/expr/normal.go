@@ -151,21 +151,6 @@ func Without(list, unwanted []*Expr) []*Expr {
 	return slices.DeleteFunc(slices.Clone(list), func(e *Expr) bool { return Contains(unwanted, e) })
 }
 
-// Restrict returns a predicate that the given one implies, and that reads only the allowed columns.
-func Restrict(predicate *Expr, allowed func(ColumnID) bool) *Expr {
-	if predicate.op == And || predicate.op == Or {
-		parts := make([]*Expr, len(predicate.args))
-		for i, arg := range predicate.args {
-			parts[i] = Restrict(arg, allowed)
-		}
-		return Test(predicate.op, parts...)
-	}
-	if predicate.ReadsOnly(allowed) {
-		return predicate
-	}
-	return Bool(true)
-}
-
 // ReadsOnly reports whether every column that the expression reads is allowed.
 func (e *Expr) ReadsOnly(allowed func(ColumnID) bool) bool {
 	if e.op == Column {
