@@ -24,7 +24,9 @@ type consolidation struct {
 	name         string
 	parts        []revision.Part
 	requirements map[string]planner.Requirement
-	cost         planner.Cost
+	// upstreamFirst has the requirements that load a table, each after those that it reads.
+	upstreamFirst []planner.Requirement
+	cost          planner.Cost
 }
 
 // consolidate merges the current specs into the referent, unless the memo already has the result.
@@ -91,9 +93,10 @@ func summarize(design *v1alpha1.EtlDesign, planned *planner.Design) (*consolidat
 		return nil, err
 	}
 	result := &consolidation{
-		name:         revisionName(design, files),
-		requirements: map[string]planner.Requirement{},
-		cost:         planned.Cost(),
+		name:          revisionName(design, files),
+		requirements:  map[string]planner.Requirement{},
+		upstreamFirst: planned.Loading(),
+		cost:          planned.Cost(),
 	}
 	for _, requirement := range planned.Requirements() {
 		result.requirements[requirement.Name] = requirement

@@ -41,9 +41,11 @@ func (s *state) decide(due time.Time) (work, bool) {
 	if !next.Scheduled && !runsOnChange(s.design) {
 		return work{}, false
 	}
+	outlooks := s.outlooks(func(requirement *v1alpha1.InformationRequirement) bool {
+		return next.Scheduled || !s.attempted(requirement)
+	})
 	for i := range s.requirements {
-		requirement := &s.requirements[i]
-		if s.revision.requirements[requirement.Name].Accepted && (next.Scheduled || !s.attempted(requirement)) {
+		if requirement := &s.requirements[i]; outlooks[requirement.Name].loads {
 			next.Loads[requirement.UID] = s.fingerprint(requirement)
 		}
 	}
@@ -104,7 +106,7 @@ func (s *state) tablesToKeep() string {
 	}
 	var tables []string
 	for _, requirement := range s.revision.requirements {
-		if requirement.Table != "" {
+		if requirement.Table != "" && !requirement.Ephemeral {
 			tables = append(tables, requirement.Table)
 		}
 	}

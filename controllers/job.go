@@ -65,7 +65,7 @@ func newJob(s *state, next work, options Options) (*batchv1.Job, error) {
 
 func (s *state) arguments(name string, next work) []string {
 	arguments := []string{"job", "--run", name, "--at", next.At.Format(time.RFC3339), "--mounts", string(mounts.InPod)}
-	if len(next.Loads) == s.revision.accepted() {
+	if len(next.Loads) == len(s.revision.upstreamFirst) {
 		return append(arguments, "--all")
 	}
 	for i := range s.requirements {

@@ -18,7 +18,9 @@ func (s *state) describe(fault error) {
 	if active := s.active(); active != nil {
 		status.ActiveJob = active.job.Name
 	}
+	var outlooks map[string]outlook
 	if current := s.revision; current != nil {
+		outlooks = s.outlooks(func(requirement *v1alpha1.InformationRequirement) bool { return s.loading(requirement) != "" })
 		status.ConfigMap = current.name
 		status.Requirements = current.accepted()
 		status.Refused = len(current.requirements) - status.Requirements
@@ -35,11 +37,14 @@ func (s *state) describe(fault error) {
 			planned := s.revision.requirements[requirement.Name]
 			requirement.Status.Table = planned.Table
 			requirement.Status.Operations, requirement.Status.Reused = planned.Operations, planned.Reused
+			if planned.Ephemeral {
+				requirement.Status.Table, requirement.Status.Published = "", nil
+			}
 		}
 		if s.outdated(requirement) {
 			forgetLoad(requirement)
 		}
-		s.setVerdict(requirement, s.judgeRequirement(requirement, fault))
+		s.setVerdict(requirement, s.judgeRequirement(requirement, outlooks[requirement.Name], fault))
 	}
 }
 
@@ -69,7 +74,7 @@ func (s *state) judgeDesign(fault error) verdict {
 	return ready("Consolidated", "requirements: %d merged, %d refused", status.Requirements, status.Refused)
 }
 
-func (s *state) judgeRequirement(requirement *v1alpha1.InformationRequirement, fault error) verdict {
+func (s *state) judgeRequirement(requirement *v1alpha1.InformationRequirement, next outlook, fault error) verdict {
 	if errors.As(fault, &invalidError{}) {
 		return stalled("DesignInvalid", "EtlDesign %q: %v", s.design.Name, fault)
 	}
@@ -80,12 +85,10 @@ func (s *state) judgeRequirement(requirement *v1alpha1.InformationRequirement, f
 	if !planned.Accepted {
 		return stalled("Refused", "%s", planned.Message)
 	}
-	var loading string
-	active := s.active()
-	if active != nil {
-		loading = active.Loads[requirement.UID]
+	if planned.Ephemeral {
+		return ready("Ephemeral", "it has no table; others may read it as warehouse.%s", planned.Table)
 	}
-	fingerprint, last := s.fingerprint(requirement), requirement.Status.LastRun
+	loading, fingerprint, last := s.loading(requirement), s.fingerprint(requirement), requirement.Status.LastRun
 	// A run of another definition is about to replace the table, whatever it holds now.
 	settled := s.attempted(requirement) && (loading == "" || loading == fingerprint)
 	switch {
@@ -95,9 +98,20 @@ func (s *state) judgeRequirement(requirement *v1alpha1.InformationRequirement, f
 		return ready("Published", "table %s is published; %d of its %d operations were reused",
 			planned.Table, planned.Reused, planned.Operations)
 	case loading == fingerprint:
-		return reconciling("Running", "%s", active.progress())
+		return reconciling("Running", "%s", s.active().progress())
+	case next.blocker != nil:
+		return stalled("UpstreamFailed", "it needs the table of requirement %q, which failed: %s",
+			next.blocker.Name, next.blocker.Status.LastRun.Error)
 	}
 	return s.judgeWait(fault)
+}
+
+// loading returns the fingerprint with which the run under way loads a requirement, if there is one that does.
+func (s *state) loading(requirement *v1alpha1.InformationRequirement) string {
+	if active := s.active(); active != nil {
+		return active.Loads[requirement.UID]
+	}
+	return ""
 }
 
 // judgeWait says why a requirement that needs a run has none.

@@ -30,12 +30,17 @@ func (v *volumes) add(kind, path string, readOnly bool, source corev1.VolumeSour
 
 // connectionsOf returns the connections that a run uses, and for each whether all of the run depends on it.
 func (s *state) connectionsOf(next work) map[string]bool {
-	readers := map[string]int{}
-	for i := range s.requirements {
-		if next.Loads[s.requirements[i].UID] != "" {
-			for _, name := range s.revision.requirements[s.requirements[i].Name].Connections {
-				readers[name]++
-			}
+	readers, needs := map[string]int{}, map[string]sets.Set[string]{}
+	for _, planned := range s.revision.upstreamFirst {
+		if next.Loads[s.requirement(planned.Name).UID] == "" {
+			continue
+		}
+		needs[planned.Name] = sets.New(planned.Connections...)
+		for _, upstream := range planned.Reads { // One that the run leaves out needs nothing: its table is read.
+			maps.Copy(needs[planned.Name], needs[upstream])
+		}
+		for name := range needs[planned.Name] {
+			readers[name]++
 		}
 	}
 	vital := map[string]bool{}

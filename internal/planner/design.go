@@ -53,6 +53,17 @@ func (d *Design) Requirements() []Requirement {
 	return requirements
 }
 
+// Loading returns the requirements that have a table to load, each after those whose tables it reads.
+func (d *Design) Loading() []Requirement {
+	var loading []Requirement
+	for _, e := range d.order {
+		if e.loads() {
+			loading = append(loading, e.Requirement)
+		}
+	}
+	return loading
+}
+
 // Resources returns what the design was planned from, as far as planning reads it.
 func (d *Design) Resources() (*v1alpha1.EtlDesign, []v1alpha1.InformationRequirement) {
 	spec := d.site.spec
@@ -87,7 +98,7 @@ func (d *Design) Work(requirements []string) engine.Work {
 	})
 	graph := flow.NewGraph()
 	for _, target := range d.graph.Targets() {
-		if running[target.Requirement] && d.entry(target.Requirement).Loads() {
+		if running[target.Requirement] && d.entry(target.Requirement).loads() {
 			graph.Add(scanOthers(target))
 		}
 	}
@@ -118,7 +129,7 @@ func (d *Design) entry(name string) *entry {
 func (d *Design) Files() (map[string][]byte, error) {
 	var loading []string
 	for _, e := range d.entries {
-		if e.Loads() {
+		if e.loads() {
 			loading = append(loading, e.Name)
 		}
 	}

@@ -37,8 +37,7 @@ type Requirement struct {
 	Connections []string `json:"-"`
 }
 
-// Loads reports whether a run can load a table for the requirement.
-func (r Requirement) Loads() bool { return r.Accepted && !r.Ephemeral }
+func (r Requirement) loads() bool { return r.Accepted && !r.Ephemeral }
 
 // entry is a requirement as design.json holds it.
 type entry struct {

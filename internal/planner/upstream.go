@@ -14,6 +14,12 @@ import (
 // A reader's own flow has a flow.Result for each table that it reads, over a scan of that table. The functions here
 // put the Result over the upstream's flow, to merge it, and back over a scan, for a run that leaves the upstream out.
 
+// stagedSuffix tells a table's staging area from the table, since a scan is identified by name alone. No table's own
+// name has a dot.
+const stagedSuffix = ".staged"
+
+func (e *entry) scanNames() []string { return []string{e.stored.Name, e.stored.Name + stagedSuffix} }
+
 // standIn returns a target that copies an accepted requirement's table. Translating readers over it keeps their
 // own flows small, however long the chain that they end.
 func (s *site) standIn(e *entry, sizes *cost.Estimator) (*flow.Target, error) {
@@ -26,8 +32,10 @@ func (s *site) standIn(e *entry, sizes *cost.Estimator) (*flow.Target, error) {
 			e.stored.Location = sql.EscapeGlob(e.wantedTable()) + "." + strings.ToLower(string(files.Format))
 		}
 	}
-	if _, taken := s.catalog.Sources[e.stored.Name]; taken {
-		return nil, fmt.Errorf("%s cannot be read while the design has a source of that name", e.stored.Name)
+	for _, name := range e.scanNames() {
+		if _, taken := s.catalog.Sources[name]; taken {
+			return nil, fmt.Errorf("%s cannot be read while the design has a source named %q", e.stored.Name, name)
+		}
 	}
 	return e.scan(e.stored), nil
 }
@@ -105,7 +113,7 @@ func (d *Design) scanOf(e *entry) *flow.Target {
 		return e.scan(e.stored)
 	}
 	table := *e.stored
-	table.Location, table.Columns = area, slices.Clone(table.Columns)
+	table.Name, table.Location, table.Columns = table.Name+stagedSuffix, area, slices.Clone(table.Columns)
 	if d.site.tables.Postgres != nil {
 		for i := range table.Columns {
 			table.Columns[i].Name = fmt.Sprint("c", i+1)
@@ -128,7 +136,7 @@ func (d *Design) Upstream(scanned *flow.Table) (Requirement, bool) {
 		return Requirement{}, false
 	}
 	at := slices.IndexFunc(d.entries, func(e *entry) bool {
-		return e.Accepted && e.stored != nil && e.stored.Name == scanned.Name
+		return e.Accepted && e.stored != nil && slices.Contains(e.scanNames(), scanned.Name)
 	})
 	return d.entries[at].Requirement, true
 }

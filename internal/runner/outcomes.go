@@ -15,9 +15,14 @@ type outcome struct {
 	adopt bool
 	// staged is nil until the requirement's staging area is complete.
 	staged *warehouse.Staged
+	// area is where its readers find the staged rows: see planner.Staged.
+	area string
+	// reads names the requirements whose tables it reads, and blocker is the one further up whose failure is its own.
+	reads   []string
+	blocker *outcome
 }
 
-// outcomes has the requirements that a run was asked for, by name.
+// outcomes has the requirements that a run was asked for, by name. An Ephemeral one has nothing to run.
 type outcomes map[string]*outcome
 
 func newOutcomes(requirements []planner.Requirement, only []string) outcomes {
@@ -26,6 +31,10 @@ func newOutcomes(requirements []planner.Requirement, only []string) outcomes {
 		all[name] = &outcome{Requirement: report.Requirement{Name: name, Message: "the design has no such requirement"}}
 	}
 	for _, requirement := range requirements {
+		if requirement.Ephemeral {
+			delete(all, requirement.Name)
+			continue
+		}
 		if all[requirement.Name] == nil && (only != nil || !requirement.Accepted) {
 			continue
 		}
@@ -33,7 +42,7 @@ func newOutcomes(requirements []planner.Requirement, only []string) outcomes {
 		if !requirement.Accepted {
 			entry.Message = "refused: " + requirement.Message
 		}
-		all[requirement.Name] = &outcome{Requirement: entry, adopt: requirement.Adopt}
+		all[requirement.Name] = &outcome{Requirement: entry, adopt: requirement.Adopt, reads: requirement.Reads}
 	}
 	return all
 }

@@ -12,8 +12,11 @@ import (
 
 func (r *run) publish(ctx context.Context) error {
 	var staged []warehouse.Staged
-	for _, name := range r.outcomes.names() {
+	for _, name := range slices.Concat(r.outcomes.waves(r.outcomes.names())...) {
 		if table := r.outcomes[name].staged; table != nil {
+			for _, upstream := range r.outcomes.upstreams(name) {
+				table.Reads = append(table.Reads, upstream.Table)
+			}
 			staged = append(staged, *table)
 		}
 	}
@@ -25,6 +28,9 @@ func (r *run) publish(ctx context.Context) error {
 		return err
 	}
 	for _, table := range staged {
+		if r.outcomes.followUpstreams(table.Requirement) {
+			continue
+		}
 		outcome := r.outcomes[table.Requirement]
 		if err := failed[table.Table]; err != nil {
 			outcome.Message = fmt.Sprintf("publish table %q: %s", table.Table, oneLine(err))
@@ -60,6 +66,9 @@ func (r *run) prune(ctx context.Context) error {
 // needs keeps a requirement's target, and also its former target until the new one has been published: until
 // then, that is its last good table.
 func (r *run) needs(requirement planner.Requirement, holding warehouse.Holding) bool {
+	if requirement.Ephemeral {
+		return false
+	}
 	if requirement.Table == holding.Table {
 		return true
 	}

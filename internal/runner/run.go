@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -129,7 +130,26 @@ func (r *run) stageAll(ctx context.Context) (err error) {
 	if r.executor, err = newExecutor(r.design.Engine().Name()); err != nil {
 		return err
 	}
-	if r.options.Separate {
+	waves := r.outcomes.waves(names)
+	if len(waves) > 1 && !r.options.Separate {
+		if _, err := r.stageMerged(ctx, names); err != nil {
+			return err
+		}
+	}
+	// No requirement of a wave reads another of it, so any of them can be run apart.
+	for _, wave := range waves {
+		if err := r.stageWave(ctx, wave); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *run) stageWave(ctx context.Context, names []string) error {
+	names = slices.DeleteFunc(names, func(name string) bool {
+		return r.outcomes[name].staged != nil || r.outcomes.followUpstreams(name)
+	})
+	if r.options.Separate || len(names) == 0 {
 		return eachAlone(ctx, r, names)
 	}
 	return isolate(ctx, r, names)

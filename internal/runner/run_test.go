@@ -44,6 +44,8 @@ var shopRequirements = map[string]string{
 	"some":   "select items from orders where items > 0",
 	"divide": "select 6 / items as share from orders",
 	"typo":   "select itmes from orders",
+	"luck":   "select random() as luck from orders",
+	"copy":   "table warehouse.luck",
 }
 
 // shop runs designs on real DuckDB and PostgreSQL, and watches the attempts.
@@ -198,4 +200,24 @@ func TestABadURIShowsNoPassword(t *testing.T) {
 	} {
 		NewWithT(t).Expect(parseURI(uri)).Error().To(MatchError(errInvalidURI), uri)
 	}
+}
+
+func TestAReaderIsStagedAgainIfItsUpstreamIs(t *testing.T) {
+	s := newShop(t)
+	s.interfere = func(number int, result *attempt.Result) error {
+		if number == 1 {
+			delete(result.Rows, "luck")
+		}
+		return nil
+	}
+	s.Expect(s.run(s.plan("copy", "luck"), Options{}).Requirements).To(
+		HaveExactElements(published("copy", 3), published("luck", 3)))
+	s.exec("do $$ begin assert not exists (table marts.copy except table marts.luck); end $$")
+}
+
+func TestAReaderTakesNoTableButItsUpstreams(t *testing.T) {
+	s := newShop(t)
+	s.exec("create schema marts; create table marts.luck as select 0.5::float8 as luck")
+	s.Expect(s.run(s.plan("copy", "luck"), Options{Only: []string{"copy"}}).Requirements).To(
+		HaveExactElements(failed("copy", `"luck" has not published it`)))
 }

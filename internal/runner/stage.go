@@ -16,7 +16,7 @@ import (
 )
 
 func (r *run) stageMerged(ctx context.Context, names []string) (setback, error) {
-	work := r.design.Work(names)
+	work := r.remaining().Work(names)
 	files, failures := r.storedFiles(names), []attempt.Failure(nil)
 	if files == nil {
 		files, failures = r.generate(work)
@@ -40,7 +40,7 @@ func (r *run) stageMerged(ctx context.Context, names []string) (setback, error) 
 }
 
 func (r *run) stageAlone(ctx context.Context, name string) (err error) {
-	work := r.design.WorkAlone(name)
+	work := r.remaining().WorkAlone(name)
 	files, failures := r.generate(work)
 	if failures == nil {
 		if failures, err = r.try(ctx, work, files); err != nil {
@@ -59,13 +59,7 @@ func (r *run) blame(name string, failures []attempt.Failure) {
 
 // storedFiles returns the revision's own files, if they are for these requirements.
 func (r *run) storedFiles(names []string) map[string][]byte {
-	accepted := 0
-	for _, requirement := range r.design.Requirements() {
-		if requirement.Accepted {
-			accepted++
-		}
-	}
-	if len(names) < accepted || len(r.options.Stored) == 0 {
+	if len(names) < len(r.design.Loading()) || len(r.options.Stored) == 0 {
 		return nil
 	}
 	return r.options.Stored
@@ -81,7 +75,7 @@ func (r *run) generate(work engine.Work) (map[string][]byte, []attempt.Failure) 
 
 // isOwnFlow reports whether running a requirement alone would execute the same files again.
 func (r *run) isOwnFlow(name string, files map[string][]byte) bool {
-	own, failures := r.generate(r.design.WorkAlone(name))
+	own, failures := r.generate(r.remaining().WorkAlone(name))
 	return failures == nil && maps.EqualFunc(own, files, slices.Equal)
 }
 
@@ -111,6 +105,7 @@ func (r *run) try(ctx context.Context, work engine.Work, files map[string][]byte
 			outcome.staged = &warehouse.Staged{Target: r.targetOf(load), Rows: rows}
 		}
 	}
+	r.outcomes.discardOrphans(requirementsOf(loads))
 	return result.Failures, ctx.Err()
 }
 
@@ -124,9 +119,15 @@ func (r *run) prepare(ctx context.Context, next *attempt.Attempt) (failures []at
 		switch action := step.Action.(type) {
 		case *physical.Read:
 			name := action.Table.Connection
-			next.Endpoints[name], err = r.connections.source(ctx, next.Work.Connections[name])
+			if upstream, isTable := r.design.Upstream(action.Table); isTable {
+				next.Endpoints[name], err = r.reachTable(ctx, upstream)
+			} else {
+				next.Endpoints[name], err = r.connections.source(ctx, next.Work.Connections[name])
+			}
 		case *physical.Load:
-			next.Staging[action.Table], err = r.warehouse.Stage(ctx, r.targetOf(action))
+			if next.Staging[action.Table], err = r.warehouse.Stage(ctx, r.targetOf(action)); err == nil {
+				r.outcomes[action.Requirement].area, err = r.withinWarehouse(next.Staging[action.Table])
+			}
 		}
 		if err != nil {
 			failures = append(failures, attempt.Failure{Step: step.Name, Message: oneLine(err)})

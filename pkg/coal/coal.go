@@ -22,10 +22,12 @@ type Requirement struct {
 	Message string
 	// Operations counts those of its flow, and Reused those that it shared with others when it was merged.
 	Operations, Reused int
+	// Ephemeral means that it is accepted and has no table, only a name for others to read.
+	Ephemeral bool
 }
 
-// Plan merges requirements in the order of their names. An error means that the EtlDesign is invalid, or that two
-// requirements have one name. A bad requirement is only refused: see Requirements.
+// Plan merges requirements by name, each after those whose tables it reads. An error means that the EtlDesign is
+// invalid, or that two requirements have one name. A bad requirement is only refused: see Requirements.
 func Plan(design *v1alpha1.EtlDesign, requirements ...v1alpha1.InformationRequirement) (*Design, error) {
 	return wrap(planner.Plan(design, requirements, nil))
 }
@@ -49,7 +51,8 @@ func (d *Design) Add(requirements ...v1alpha1.InformationRequirement) (*Design, 
 	return wrap(planner.Plan(design, append(current, requirements...), d.planned))
 }
 
-// Remove takes requirements out of the design. It is an error to name one that is not there.
+// Remove takes requirements out of the design. Those that read their tables are then refused. It is an error to
+// name one that is not there.
 func (d *Design) Remove(names ...string) (*Design, error) {
 	design, current := d.planned.Resources()
 	for _, name := range names {
@@ -72,6 +75,7 @@ func (d *Design) Requirements() []Requirement {
 	for _, r := range d.planned.Requirements() {
 		requirements = append(requirements, Requirement{
 			Name: r.Name, Accepted: r.Accepted, Message: r.Message, Operations: r.Operations, Reused: r.Reused,
+			Ephemeral: r.Ephemeral,
 		})
 	}
 	return requirements

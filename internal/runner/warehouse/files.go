@@ -1,6 +1,7 @@
 package warehouse
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -79,12 +80,12 @@ func (f *files) Stage(_ context.Context, target Target) (string, error) {
 
 func (f *files) Publish(ctx context.Context, staged []Staged) (map[string]error, error) {
 	failed := map[string]error{}
-	var sound []Target
+	var sound []Staged
 	for _, table := range staged {
 		if err := f.seal(ctx, table); err != nil {
 			failed[table.Table] = err
 		} else {
-			sound = append(sound, table.Target)
+			sound = append(sound, table)
 		}
 	}
 	if err := f.exclusively(ctx, func(record owners) error { return f.replace(record, sound, failed) }); err != nil {
@@ -112,22 +113,26 @@ func (f *files) seal(ctx context.Context, staged Staged) error {
 }
 
 // replace records the owners before it renames: a kill in between must not leave a file that nobody owns.
-func (f *files) replace(record owners, targets []Target, failed map[string]error) error {
-	var claimed []string
+func (f *files) replace(record owners, targets []Staged, failed map[string]error) error {
+	var claimed []Staged
 	for _, target := range targets {
-		if err := f.claim(record, target); err != nil {
+		if err := cmp.Or(checkReads(target, failed), f.claim(record, target.Target)); err != nil {
 			failed[target.Table] = err
 			continue
 		}
 		record.Files[f.fileName(target.Table)] = fileOwner{Owner: f.owner, Requirement: target.Requirement}
-		claimed = append(claimed, target.Table)
+		claimed = append(claimed, target)
 	}
 	if err := f.writeOwners(record); err != nil {
 		return err
 	}
-	for _, table := range claimed {
-		if err := os.Rename(f.staging[table], f.pathOf(table)); err != nil {
-			failed[table] = err
+	for _, target := range claimed {
+		err := checkReads(target, failed)
+		if err == nil {
+			err = os.Rename(f.staging[target.Table], f.pathOf(target.Table))
+		}
+		if err != nil {
+			failed[target.Table] = err
 		}
 	}
 	if err := flush(f.folder); err != nil {

@@ -15,7 +15,10 @@ func (p *postgres) Publish(ctx context.Context, staged []Staged) (map[string]err
 	failed := map[string]error{}
 	err := p.exclusively(ctx, func() error {
 		for _, table := range staged {
-			err := p.inSavepoint(ctx, func() error { return p.replace(ctx, table) })
+			err := checkReads(table, failed)
+			if err == nil {
+				err = p.inSavepoint(ctx, func() error { return p.replace(ctx, table) })
+			}
 			if ctx.Err() != nil {
 				return ctx.Err()
 			}

@@ -52,6 +52,18 @@ type Staged struct {
 	Target
 	// Rows is the executor's count. A staging area with any other number is not published.
 	Rows int64
+	// Reads names the tables, earlier in the same call of Publish, without which this one is not published.
+	Reads []string
+}
+
+// checkReads keeps a table from being published with rows that come from one that was not.
+func checkReads(staged Staged, failed map[string]error) error {
+	for _, table := range staged.Reads {
+		if failed[table] != nil {
+			return fmt.Errorf("it reads table %q, which was not published", table)
+		}
+	}
+	return nil
 }
 
 // checkOwner decides whether a design may write a table that exists. The holder is empty if it has no owner.

@@ -1,0 +1,42 @@
+package controllers
+
+import (
+	"cmp"
+	"slices"
+
+	"coal.dev/coal/api/v1alpha1"
+)
+
+// outlook is what becomes of a requirement, given what becomes of those whose tables it reads.
+type outlook struct {
+	loads bool
+	// blocker is a requirement further up that failed its last run and is not being loaded again. Its table may be
+	// of an earlier definition, or missing, so nothing can be loaded from it.
+	blocker *v1alpha1.InformationRequirement
+}
+
+// outlooks has the outlook of each requirement, by name, if a run loads the chosen ones and their readers.
+func (s *state) outlooks(chosen func(*v1alpha1.InformationRequirement) bool) map[string]outlook {
+	outlooks := map[string]outlook{}
+	for _, planned := range s.revision.upstreamFirst {
+		next := outlook{loads: chosen(s.requirement(planned.Name))}
+		for _, name := range planned.Reads {
+			upstream := s.requirement(name)
+			next.loads, next.blocker = next.loads || outlooks[name].loads, cmp.Or(next.blocker, outlooks[name].blocker)
+			if !outlooks[name].loads && s.attempted(upstream) && upstream.Status.LastRun.Error != "" {
+				next.blocker = cmp.Or(next.blocker, upstream)
+			}
+		}
+		next.loads = next.loads && next.blocker == nil
+		outlooks[planned.Name] = next
+	}
+	return outlooks
+}
+
+// requirement finds one that the current revision was planned from.
+func (s *state) requirement(name string) *v1alpha1.InformationRequirement {
+	at, _ := slices.BinarySearchFunc(s.requirements, name, func(each v1alpha1.InformationRequirement, name string) int {
+		return cmp.Compare(each.Name, name)
+	})
+	return &s.requirements[at]
+}
