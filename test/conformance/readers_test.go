@@ -1,14 +1,17 @@
 package conformance_test
 
 import (
-	"fmt"
+	"database/sql"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	_ "github.com/duckdb/duckdb-go/v2"
+
 	"coal.dev/coal/api/v1alpha1"
+	generator "coal.dev/coal/internal/engine/sql"
 	"coal.dev/coal/internal/planner"
 	"coal.dev/coal/internal/runner"
 	"coal.dev/coal/test/shop"
@@ -18,14 +21,14 @@ const (
 	everyType = `select id, items::smallint as "Small one", total, total * 1.5 as wide, total / 7 as quotient,
 		total::numeric as free, total::float8 / 3 as double, (total / 3)::real as single, status::char(9) as padded,
 		status::varchar(9) as bounded, note, placed, placed::timestamp as midnight, paid_at, items > 2 as many
-		from orders where id < 300`
-	notes   = "select note from orders where id < 300"
+		from orders where id % 7 = 0`
+	notes   = "select note from orders where id % 7 = 0"
 	busy    = "select status, count(*) as n, avg(total) as mean from orders group by 1 having count(*) > 1"
 	rounded = "select status, round(mean, 2) as mean, n + 1 as n from "
 )
 
-func ephemeralCase(name, sql string) testCase {
-	spec := &v1alpha1.InformationRequirementSpec{SQL: sql, Target: v1alpha1.Target{Mode: v1alpha1.ModeEphemeral}}
+func ephemeralCase(name, query string) testCase {
+	spec := &v1alpha1.InformationRequirementSpec{SQL: query, Target: v1alpha1.Target{Mode: v1alpha1.ModeEphemeral}}
 	return testCase{Name: name, Spec: spec}
 }
 
@@ -61,13 +64,13 @@ var (
 	}
 )
 
-// load runs a design into the warehouse as it is, and wants every table that was asked for.
+// load runs a design into the warehouse as it is, and wants rows in every table that was asked for.
 func (db database) load(t *testing.T, planned *planner.Design, options runner.Options) {
 	t.Helper()
 	var log strings.Builder
 	options.Secret, options.Log = func(_, _ string) (string, error) { return db.uri, nil }, &log
 	for _, outcome := range runner.Run(t.Context(), planned, options).Requirements {
-		if !outcome.Published {
+		if outcome.Rows == 0 {
 			t.Fatalf("%s: %s\n%s", outcome.Name, outcome.Message, log.String())
 		}
 	}
@@ -170,23 +173,32 @@ var copied = []string{"copy", "every_type", "one_column", "no[t]es*"}
 // checkCopies compares the files of the readers that copy a table with that table's, and removes them.
 func checkCopies(t *testing.T, files v1alpha1.FilesConnection) {
 	t.Helper()
-	lines := func(table string) []string {
-		content, err := os.ReadFile(filepath.Join(files.Path, fmt.Sprint(table, ".", extension(files))))
-		must(t, err)
-		return slices.Sorted(strings.Lines(string(content)))
+	extension, rowsOf := ".csv", csvLines
+	if files.Format == v1alpha1.FormatParquet {
+		extension, rowsOf = ".parquet", parquetRows
 	}
 	for pair := range slices.Chunk(copied, 2) {
-		reader, upstream := pair[0], pair[1]
-		if got, want := lines(reader), lines(upstream); !slices.Equal(got, want) {
-			t.Errorf("%s.%s differs from %s:\n%.300q\n%.300q", reader, extension(files), upstream, got[:1], want[:1])
+		reader, upstream := filepath.Join(files.Path, pair[0]+extension), filepath.Join(files.Path, pair[1]+extension)
+		if got, want := rowsOf(t, reader), rowsOf(t, upstream); got != want {
+			t.Errorf("%s differs from %s:\n%.600s\n%.600s", reader, upstream, got, want)
 		}
-		must(t, os.Remove(filepath.Join(files.Path, fmt.Sprint(reader, ".", extension(files)))))
+		must(t, os.Remove(reader))
 	}
 }
 
-func extension(files v1alpha1.FilesConnection) string {
-	if files.Format == v1alpha1.FormatParquet {
-		return "parquet"
-	}
-	return "csv"
+func csvLines(t *testing.T, path string) string {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	must(t, err)
+	return strings.Join(slices.Sorted(strings.Lines(string(content))), "")
+}
+
+func parquetRows(t *testing.T, path string) (rows string) {
+	t.Helper()
+	duck, err := sql.Open("duckdb", "")
+	must(t, err)
+	const query = "select string_agg(r::varchar, chr(10) order by r::varchar) from read_parquet($1) r"
+	must(t, duck.QueryRowContext(t.Context(), query, generator.EscapeGlob(path)).Scan(&rows))
+	must(t, duck.Close())
+	return rows
 }
