@@ -39,6 +39,17 @@ func TestAShortStagingAreaFailsOnlyItsTable(t *testing.T) {
 	})
 }
 
+func TestPublishesNoTableWithoutThoseThatItReads(t *testing.T) {
+	onEachSite(t, func(g *WithT, s site) {
+		run := open(g, s, shop)
+		run.load(target("far"), "1")
+		short, near, far := run.stage(target("short"), "2"), run.stage(target("near"), "2"), run.stage(target("far"), "2")
+		short.Rows, near.Reads, far.Reads = 2, []string{"short"}, []string{"near"}
+		g.Expect(run.publish(short, near, far)).To(And(HaveLen(3), HaveKey("far")))
+		g.Expect(s.rows("far")).To(Equal([]string{"1"}))
+	})
+}
+
 func TestAdoptsOnlyATableWithNoOwner(t *testing.T) {
 	onEachSite(t, func(g *WithT, s site) {
 		run, adopting := open(g, s, shop), target("sales")
