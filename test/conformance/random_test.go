@@ -1,160 +1,279 @@
 package conformance_test
 
 import (
-	"flag"
+	"bytes"
+	"cmp"
+	"errors"
 	"fmt"
-	"math/rand/v2"
+	"maps"
+	"os"
+	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
 	"coal.dev/coal/api/v1alpha1"
 	"coal.dev/coal/internal/planner"
+	"coal.dev/coal/internal/runner"
+	"coal.dev/coal/test/randomdesign"
 	"coal.dev/coal/test/shop"
 )
 
-var seeds = flag.Uint64("seeds", 6, "how many random designs to try on DuckDB")
-
-// table is one that a random query may join, given that an earlier one is there.
-type table struct {
-	from, needs, on              string
-	dimensions, numbers, filters []string
-}
-
-// The choices are few, so that queries overlap in many ways.
-var tables = []table{
-	{
-		from:       "orders o",
-		dimensions: []string{"o.status", "o.ship_to", "o.items", "o.items > 3"},
-		numbers:    []string{"o.total", "o.items"},
-		filters: []string{
-			"o.total > 100", "o.total > 500", "o.total <= 500", "o.status = 'paid'",
-			"o.status in ('paid', 'open')", "o.status <> 'void'",
-			"o.status is not null", "o.ship_to = 'ES'", "(o.items = 0 or 100 / o.items > 20)",
-			"(o.items < 2 or o.status = 'open')",
-		},
-	},
-	{
-		from: "customer c", needs: "orders o", on: "c.id = o.customer_id",
-		dimensions: []string{"c.segment", "c.vip"},
-		numbers:    []string{"c.id"},
-		filters:    []string{"c.vip", "c.vip is not true", "c.segment like 'r%'", "c.id is null", "c.country = o.ship_to"},
-	},
-	{
-		from: "country n", needs: "customer c", on: "n.code = c.country",
-		dimensions: []string{"n.continent", "coalesce(n.name, 'none')"},
-		filters:    []string{"n.continent = 'Europe'", "n.name <> 'Norway'"},
-	},
-	{
-		from: "country s", needs: "orders o", on: "s.code = o.ship_to",
-		dimensions: []string{"s.continent"},
-		filters:    []string{"s.continent = 'Europe'", "s.name <> 'Norway'"},
-	},
-	{
-		from: "line l", needs: "orders o", on: "l.order_id = o.id",
-		dimensions: []string{"l.discount"},
-		numbers:    []string{"l.price * l.quantity"},
-		filters:    []string{"l.quantity > 5", "l.price > o.total"},
-	},
-	{
-		from:       "(select customer_id, page from visit union all select customer_id, page from old_visit) v",
-		needs:      "customer c",
-		on:         "v.customer_id = c.id",
-		dimensions: []string{"v.page"},
-		filters:    []string{"v.page = 'home'"},
-	},
-	{
-		from:  "(select customer_id, count(*) as n, 1 as seen from visit group by 1) k",
-		needs: "orders o", on: "k.customer_id = o.customer_id",
-		dimensions: []string{"k.seen"},
-		numbers:    []string{"k.n"},
-		filters:    []string{"k.n > 4", "k.customer_id < 300"},
-	},
-}
-
-func some(random *rand.Rand, choices []string, most int) []string {
-	choices = slices.Clone(choices)
-	random.Shuffle(len(choices), func(i, j int) { choices[i], choices[j] = choices[j], choices[i] })
-	return choices[:min(random.IntN(most+1), len(choices))]
-}
-
-func randomQuery(random *rand.Rand) string {
-	all, joined := tables[0], []string{tables[0].from}
-	for _, next := range tables[1:] {
-		if !slices.Contains(joined, next.needs) || random.IntN(3) > 0 {
-			continue
-		}
-		joined = append(joined, next.from)
-		on := append([]string{next.on}, some(random, next.filters, random.IntN(2))...)
-		kind := []string{" join ", " join ", " left join "}[random.IntN(3)]
-		all.from += kind + next.from + " on " + strings.Join(on, " and ")
-		all.dimensions, all.numbers = slices.Concat(all.dimensions, next.dimensions), slices.Concat(all.numbers, next.numbers)
-		all.filters = slices.Concat(all.filters, next.filters)
-	}
-	groups := some(random, all.dimensions, 3)
-	selected := append(slices.Clone(groups), "count(*)")
-	for _, number := range some(random, all.numbers, 2) {
-		measures := []string{"sum(%s)", "min(%s)", "count(%s)", "count(distinct %s)", "round(avg(%s), 4)"}
-		selected = append(selected, fmt.Sprintf(measures[random.IntN(len(measures))], number))
-	}
-	for i := range selected {
-		selected[i] += fmt.Sprintf(" as c%d", i)
-	}
-	query := "select " + strings.Join(selected, ", ") + " from " + all.from
-	if filters := some(random, all.filters, 2); len(filters) > 0 {
-		query += " where " + strings.Join(filters, " and ")
-	}
-	if len(groups) > 0 {
-		query += " group by " + strings.Join(groups, ", ")
-	}
-	if random.IntN(6) == 0 {
-		query += " having count(*) > 3"
-	}
-	return query
-}
-
-// evolve returns a random design after requirements have been added to it, changed and removed.
-func evolve(t *testing.T, engine v1alpha1.Engine, seed uint64) (*planner.Design, []testCase) {
+// randomSeeds reads COAL_SEEDS, such as 100-199.
+func randomSeeds(t *testing.T) (first, last uint64) {
 	t.Helper()
-	const places = 30
-	random, design := rand.New(rand.NewPCG(seed, 0)), shop.Design(engine)
+	from, to, _ := strings.Cut(cmp.Or(os.Getenv("COAL_SEEDS"), "1-8"), "-")
+	first, firstErr := strconv.ParseUint(from, 10, 64)
+	last, lastErr := strconv.ParseUint(cmp.Or(to, from), 10, 64)
+	must(t, errors.Join(firstErr, lastErr))
+	return first, last
+}
+
+func TestRandomDesigns(t *testing.T) {
+	first, last := randomSeeds(t)
+	var total coverage
+	for _, model := range []v1alpha1.Engine{v1alpha1.EngineKettle, v1alpha1.EngineDuckDB} {
+		t.Run(string(model)+" costs", func(t *testing.T) {
+			tryRandomDesigns(t, model, v1alpha1.EngineDuckDB, first, last, &total)
+		})
+	}
+	t.Run("Kettle", func(t *testing.T) {
+		if os.Getenv("PDI_HOME") == "" {
+			t.Skip("SKIPPED, proving nothing: PDI_HOME does not name a Kettle")
+		}
+		tryRandomDesigns(t, v1alpha1.EngineKettle, v1alpha1.EngineKettle, first, first+(last-first)/10, &total)
+	})
+	t.Logf("%+v", total)
+	if total.tables > 100 && (total.filled < total.tables/2 || total.shared < total.tables/3) {
+		t.Error("too few tables have rows, or too little is shared, to prove much")
+	}
+}
+
+// coverage counts what was checked: tables, those with rows, and shared operations other than sources.
+type coverage struct{ tables, filled, shared int }
+
+// trial plans by one engine's costs, and runs on an engine that may be another.
+type trial struct {
+	*testing.T
+	db     database
+	design *v1alpha1.EtlDesign
+	engine v1alpha1.Engine
+	total  *coverage
+}
+
+func tryRandomDesigns(t *testing.T, model, engine v1alpha1.Engine, first, last uint64, total *coverage) {
+	db := newDatabase(t)
+	for seed := first; seed <= last; seed++ {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			generator := randomdesign.New(seed)
+			script, history := generator.Script(), generator.History(4, 24)
+			db.exec(t, "set jit = off; drop schema public cascade; create schema public;"+script)
+			r := trial{t, db, generator.Design(model), engine, total}
+			if err := r.check(history); err != nil {
+				r.total = &coverage{}
+				history, err = r.shrink(history, err)
+				t.Errorf("%v\n%s%s", err, describeHistory(history), script)
+			}
+		})
+	}
+}
+
+// check returns the first fault in a design's life.
+func (r trial) check(history []randomdesign.Requirements) error {
 	var planned *planner.Design
-	var cases []testCase
-	slots := make([]testCase, places)
-	for range 3 {
-		for range places * 2 / 3 {
-			i := random.IntN(places)
-			if slots[i] = (testCase{Name: fmt.Sprintf("q%d", i)}); random.IntN(8) > 0 {
-				slots[i].SQL = randomQuery(random)
+	for step, requirements := range history {
+		var err error
+		if planned, err = r.plan(requirements, planned); err != nil {
+			return fmt.Errorf("step %d: %w", step, err)
+		}
+	}
+	final := history[len(history)-1]
+	if err := r.checkTables(planned, final); err != nil {
+		return err
+	}
+	// What was widened for the others must narrow again.
+	half := maps.Clone(final)
+	for i, name := range slices.Sorted(maps.Keys(final)) {
+		if i%2 == 0 && !slices.Contains(randomdesign.Bases, name) {
+			delete(half, name)
+		}
+		if alone := (randomdesign.Requirements{name: final[name]}); final.Oracle(name) == final[name].Rows {
+			if err := r.checkAlone(alone, planned); err != nil {
+				return fmt.Errorf("with only %s left: %w", name, err)
 			}
 		}
-		requirements := slices.DeleteFunc(requirementsOf(design, slots), func(r v1alpha1.InformationRequirement) bool {
-			return r.Spec.SQL == ""
-		})
-		cases = slices.DeleteFunc(slices.Clone(slots), func(c testCase) bool { return c.SQL == "" })
-		var err error
-		planned, err = planner.Plan(design, requirements, planned)
-		must(t, err)
-		if cost := planned.Cost(); cost.Consolidated > cost.Separate {
-			t.Errorf("the design costs %g, and its requirements apart %g", cost.Consolidated, cost.Separate)
-		}
 	}
-	return planned, cases
+	if planned, err := r.plan(half, planned); err != nil || r.engine == v1alpha1.EngineKettle {
+		return err
+	} else if err := r.checkTables(planned, half); err != nil {
+		return fmt.Errorf("with only %v left: %w", slices.Sorted(maps.Keys(half)), err)
+	}
+	return nil
 }
 
-func TestRandomDesignsKeepEveryTableRight(t *testing.T) {
-	db := newShop(t)
-	db.exec(t, "delete from orders where id % 10 > 0; delete from line where order_id % 10 > 1; analyze")
-	onEachEngine(t, func(t *testing.T, engine v1alpha1.Engine) {
-		count := *seeds
-		if engine == v1alpha1.EngineKettle {
-			count = max(count/6, 1)
+func resourcesOf(requirements randomdesign.Requirements) []v1alpha1.InformationRequirement {
+	var resources []v1alpha1.InformationRequirement
+	for name, requirement := range requirements { // In any order.
+		resource := shop.SQL(name, "")
+		requirement.Spec.DesignRef = resource.Spec.DesignRef
+		resource.Spec = requirement.Spec
+		resources = append(resources, resource)
+	}
+	return resources
+}
+
+// plan takes one step, and returns the design as it is read back from design.json.
+func (r trial) plan(requirements randomdesign.Requirements, stored *planner.Design) (*planner.Design, error) {
+	var revisions []map[string][]byte
+	var planned *planner.Design
+	for range 2 {
+		var err error
+		if planned, err = planner.Plan(r.design, resourcesOf(requirements), stored); err != nil {
+			return nil, err
 		}
-		for seed := range count {
-			t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-				planned, cases := evolve(t, engine, seed)
-				db.checkOutcomes(t, planned, db.run(t, planned, cases), cases)
-			})
+		files, err := planned.Revision()
+		if err != nil {
+			return nil, err
 		}
+		revisions = append(revisions, files)
+	}
+	for _, requirement := range planned.Requirements() {
+		if !requirement.Accepted {
+			return nil, fmt.Errorf("%s is refused: %s", requirement.Name, requirement.Message)
+		}
+	}
+	if cost := planned.Cost(); cost.Consolidated > cost.Separate {
+		return nil, fmt.Errorf("the design costs %g, and its requirements apart %g", cost.Consolidated, cost.Separate)
+	}
+	if !reflect.DeepEqual(revisions[0], revisions[1]) {
+		return nil, errors.New("the same input gives other bytes")
+	}
+	read, err := planner.Decode(r.encode(planned))
+	if err == nil && !bytes.Equal(r.encode(read), r.encode(planned)) {
+		err = errors.New("design.json changes when it is read and written")
+	}
+	return read, err
+}
+
+func (r trial) encode(planned *planner.Design) []byte {
+	encoded, err := planned.Encode()
+	must(r.T, err)
+	return encoded
+}
+
+func (r trial) checkAlone(alone randomdesign.Requirements, stored *planner.Design) error {
+	left, leftErr := planner.Plan(r.design, resourcesOf(alone), stored)
+	fresh, freshErr := planner.Plan(r.design, resourcesOf(alone), nil)
+	if err := errors.Join(leftErr, freshErr); err != nil {
+		return err
+	}
+	if got, want := left.Cost().Consolidated, fresh.Cost().Consolidated; got > want*(1+1e-9) {
+		return fmt.Errorf("the design costs %g, and a new one %g", got, want)
+	}
+	return nil
+}
+
+// onEngine hands a design's flow to the trial's engine, which keeps it unless it would rather share nothing.
+func (r trial) onEngine(planned *planner.Design) *planner.Design {
+	setting := func(engine v1alpha1.Engine) []byte { return fmt.Appendf(nil, `"engine": %q`, engine) }
+	moved, err := planner.Decode(bytes.Replace(r.encode(planned), setting(r.design.Spec.Engine), setting(r.engine), 1))
+	must(r.T, err)
+	if moved.Engine().Name() != string(r.engine) {
+		r.Fatal("the engine has not changed")
+	}
+	if !reflect.DeepEqual(moved.Summary().Operations, planned.Summary().Operations) {
+		r.Logf("%s has merged the requirements afresh", r.engine)
+	}
+	return moved
+}
+
+func (r trial) checkTables(planned *planner.Design, requirements randomdesign.Requirements) error {
+	planned = r.onEngine(planned)
+	for _, op := range planned.Summary().Operations {
+		if len(op.Inputs) > 0 && len(op.Requirements) > 1 {
+			r.total.shared++
+		}
+	}
+	r.db.exec(r.T, "drop schema if exists marts cascade")
+	var log strings.Builder
+	secret := func(_, _ string) (string, error) { return r.db.uri, nil }
+	result := runner.Run(r.Context(), planned, runner.Options{Secret: secret, Log: &log})
+	// Running requirements apart after a failure gives right tables too, and would hide a merged flow that is broken.
+	if result.Error != "" || strings.Count(log.String(), "running ") > 1 {
+		return fmt.Errorf("the merged flow failed: %s\n%s", result.Error, log.String())
+	}
+	published := map[string]bool{}
+	for _, outcome := range result.Requirements {
+		if published[outcome.Table] = outcome.Published; outcome.Rows > 0 {
+			r.total.filled++
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(requirements)) {
+		if requirements[name].Spec.Target.Mode == v1alpha1.ModeEphemeral {
+			continue
+		}
+		if r.total.tables++; !published[name] {
+			return fmt.Errorf("%s is not published:\n%s", name, log.String())
+		}
+		if difference := r.db.difference(r.T, name, requirements.Oracle(name)); difference != "" {
+			return fmt.Errorf("%s: %s", name, difference)
+		}
+	}
+	return nil
+}
+
+// shrink takes requirements and steps out of a history, for as long as it has a fault.
+func (r trial) shrink(history []randomdesign.Requirements, fault error) ([]randomdesign.Requirements, error) {
+	try := func(smaller []randomdesign.Requirements) {
+		if err := r.check(smaller); err != nil {
+			history, fault = smaller, err
+		}
+	}
+	try(history[len(history)-1:])
+	names := map[string]randomdesign.Requirement{}
+	for _, requirements := range history {
+		maps.Copy(names, requirements)
+	}
+	maps.DeleteFunc(names, func(name string, _ randomdesign.Requirement) bool {
+		return slices.Contains(randomdesign.Bases, name)
 	})
+	for size := len(names) / 2; size > 0; size /= 2 {
+		for unwanted := range slices.Chunk(slices.Sorted(maps.Keys(names)), size) {
+			if smaller, changed := withoutRequirements(history, unwanted); changed {
+				try(smaller)
+			}
+		}
+	}
+	for step := len(history) - 1; step >= 0 && len(history) > 1; step-- {
+		try(slices.Concat(history[:step], history[step+1:]))
+	}
+	return history, fault
+}
+
+func withoutRequirements(history []randomdesign.Requirements, names []string) ([]randomdesign.Requirements, bool) {
+	smaller, changed := make([]randomdesign.Requirements, len(history)), false
+	for step, requirements := range history {
+		smaller[step] = maps.Clone(requirements)
+		for _, name := range names {
+			delete(smaller[step], name)
+		}
+		changed = changed || len(smaller[step]) < len(requirements)
+	}
+	return smaller, changed
+}
+
+func describeHistory(history []randomdesign.Requirements) string {
+	var text strings.Builder
+	for step, requirements := range history {
+		fmt.Fprintf(&text, "step %d:\n", step)
+		for _, name := range slices.Sorted(maps.Keys(requirements)) {
+			form := ""
+			if requirements[name].Spec.Fact != "" {
+				form = " (dimensional)"
+			}
+			fmt.Fprintf(&text, "  %s%s: %s\n", name, form, requirements[name].Rows)
+		}
+	}
+	return text.String()
 }

@@ -1,0 +1,105 @@
+package randomdesign
+
+import (
+	"fmt"
+	"maps"
+	"strings"
+
+	"coal.dev/coal/api/v1alpha1"
+)
+
+// Requirement is a spec, and a query for its rows over the sources and the Bases.
+type Requirement struct {
+	Spec v1alpha1.InformationRequirementSpec
+	Rows string
+}
+
+// Requirements has requirements by name.
+type Requirements map[string]Requirement
+
+// Bases are the requirements whose tables the others may read.
+var Bases = []string{"ephemeral", "kept"}
+
+// Oracle returns a query for a requirement's rows that reads only sources.
+func (r Requirements) Oracle(name string) string {
+	query := r[name].Rows
+	for _, base := range Bases {
+		query = strings.ReplaceAll(query, "warehouse."+base, "("+r[base].Rows+")")
+	}
+	return query
+}
+
+// History returns the requirements of a design at each step, as they are added, changed and removed.
+func (g *Generator) History(steps, places int) []Requirements {
+	history, current := make([]Requirements, steps), Requirements{}
+	for step := range history {
+		for _, name := range Bases {
+			if step == 0 || g.random.IntN(4) == 0 {
+				current[name] = g.base(name)
+			}
+		}
+		for range 1 + g.random.IntN(places) + places/(step+1)/2 {
+			name := fmt.Sprint("r", g.random.IntN(places))
+			if current[name] = g.requirement(); g.random.IntN(6) == 0 {
+				delete(current, name)
+			}
+		}
+		history[step] = maps.Clone(current)
+	}
+	return history
+}
+
+func inSQL(query string) Requirement {
+	return Requirement{Spec: v1alpha1.InformationRequirementSpec{SQL: query}, Rows: query}
+}
+
+func (g *Generator) base(name string) Requirement {
+	v := g.newVariation().in("x0").in("derived")
+	v.depth = deepest
+	base := inSQL(v.derived(v.sourceName()))
+	if name == "ephemeral" {
+		base.Spec.Target.Mode = v1alpha1.ModeEphemeral
+	}
+	return base
+}
+
+func (g *Generator) requirement() Requirement {
+	if g.random.IntN(4) == 0 {
+		return g.newVariation().dimensional()
+	}
+	return inSQL(g.newVariation().query())
+}
+
+func (v variation) dimensional() Requirement {
+	v.depth = deepest // The form has no subqueries.
+	spec := v1alpha1.InformationRequirementSpec{Fact: v.sourceName()}
+	from, sources, tables, paths := " from "+spec.Fact+" x0", []string{spec.Fact}, scope{"x0."}, []string{""}
+	for i := 0; i < len(sources) && len(sources) < 4; i++ {
+		for _, key := range v.source(sources[i]).ForeignKeys {
+			alias := fmt.Sprint("x", len(sources))
+			from += fmt.Sprintf(" left join %s %s on %s", key.References, alias, v.matching(key, tables[i], alias+"."))
+			sources, tables = append(sources, key.References), append(tables, alias+".")
+			paths = append(paths, paths[i]+key.Name+".")
+		}
+	}
+	byPath := func(text string) string {
+		for i, table := range tables {
+			text = strings.ReplaceAll(text, table, paths[i])
+		}
+		return text
+	}
+	groups, measures, where := v.cube(tables)
+	values := append(groups, measures...)
+	for i, value := range values {
+		column := v1alpha1.NamedExpression{Name: fmt.Sprint("c", i), Expression: byPath(value)}
+		if i < len(groups) {
+			spec.Dimensions = append(spec.Dimensions, column)
+		} else {
+			spec.Measures = append(spec.Measures, column)
+		}
+	}
+	for _, condition := range where {
+		spec.Filters = append(spec.Filters, byPath(condition))
+	}
+	return Requirement{spec, "select " + named(values) + from + v.where(where) + clause("group by", groups, ", ")}
+}
