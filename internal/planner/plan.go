@@ -67,6 +67,9 @@ func (s *site) plan(entries, earlier []*entry, referent *flow.Graph) (*Design, e
 		}
 	}
 	design := &Design{site: s, entries: entries, order: s.admitAll(entries, previous, merged)}
+	if len(entries) == 1 && len(earlier) > 1 { // The last one left owes nothing to the others.
+		merged, referent = nil, nil
+	}
 	pricer := cost.NewPricer(s.engine.Model())
 	for _, e := range design.order {
 		if e.Accepted {
