@@ -2,14 +2,12 @@ package conformance_test
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"os"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -17,21 +15,11 @@ import (
 	"coal.dev/coal/internal/planner"
 	"coal.dev/coal/internal/runner"
 	"coal.dev/coal/test/randomdesign"
-	"coal.dev/coal/test/shop"
 )
 
-// randomSeeds reads COAL_SEEDS, such as 100-199.
-func randomSeeds(t *testing.T) (first, last uint64) {
-	t.Helper()
-	from, to, _ := strings.Cut(cmp.Or(os.Getenv("COAL_SEEDS"), "1-8"), "-")
-	first, firstErr := strconv.ParseUint(from, 10, 64)
-	last, lastErr := strconv.ParseUint(cmp.Or(to, from), 10, 64)
-	must(t, errors.Join(firstErr, lastErr))
-	return first, last
-}
-
 func TestRandomDesigns(t *testing.T) {
-	first, last := randomSeeds(t)
+	first, last, err := randomdesign.Seeds(5)
+	must(t, err)
 	var total coverage
 	for _, model := range []v1alpha1.Engine{v1alpha1.EngineKettle, v1alpha1.EngineDuckDB} {
 		t.Run(string(model)+" costs", func(t *testing.T) {
@@ -72,15 +60,14 @@ func tryRandomDesigns(t *testing.T, model, engine v1alpha1.Engine, first, last u
 			r := trial{t, db, generator.Design(model), engine, total}
 			if err := r.check(history); err != nil {
 				r.total = &coverage{}
-				history, err = r.shrink(history, err)
-				t.Errorf("%v\n%s%s", err, describeHistory(history), script)
+				t.Errorf("%v%s", history.Explain(err, r.check), script)
 			}
 		})
 	}
 }
 
 // check returns the first fault in a design's life.
-func (r trial) check(history []randomdesign.Requirements) error {
+func (r trial) check(history randomdesign.History) error {
 	var planned *planner.Design
 	for step, requirements := range history {
 		var err error
@@ -104,23 +91,14 @@ func (r trial) check(history []randomdesign.Requirements) error {
 			}
 		}
 	}
-	if planned, err := r.plan(half, planned); err != nil || r.engine == v1alpha1.EngineKettle {
+	planned, err := r.plan(half, planned)
+	if err != nil || r.engine == v1alpha1.EngineKettle {
 		return err
-	} else if err := r.checkTables(planned, half); err != nil {
+	}
+	if err := r.checkTables(planned, half); err != nil {
 		return fmt.Errorf("with only %v left: %w", slices.Sorted(maps.Keys(half)), err)
 	}
 	return nil
-}
-
-func resourcesOf(requirements randomdesign.Requirements) []v1alpha1.InformationRequirement {
-	var resources []v1alpha1.InformationRequirement
-	for name, requirement := range requirements { // In any order.
-		resource := shop.SQL(name, "")
-		requirement.Spec.DesignRef = resource.Spec.DesignRef
-		resource.Spec = requirement.Spec
-		resources = append(resources, resource)
-	}
-	return resources
 }
 
 // plan takes one step, and returns the design as it is read back from design.json.
@@ -129,7 +107,7 @@ func (r trial) plan(requirements randomdesign.Requirements, stored *planner.Desi
 	var planned *planner.Design
 	for range 2 {
 		var err error
-		if planned, err = planner.Plan(r.design, resourcesOf(requirements), stored); err != nil {
+		if planned, err = planner.Plan(r.design, requirements.Resources(), stored); err != nil {
 			return nil, err
 		}
 		files, err := planned.Revision()
@@ -163,8 +141,8 @@ func (r trial) encode(planned *planner.Design) []byte {
 }
 
 func (r trial) checkAlone(alone randomdesign.Requirements, stored *planner.Design) error {
-	left, leftErr := planner.Plan(r.design, resourcesOf(alone), stored)
-	fresh, freshErr := planner.Plan(r.design, resourcesOf(alone), nil)
+	left, leftErr := planner.Plan(r.design, alone.Resources(), stored)
+	fresh, freshErr := planner.Plan(r.design, alone.Resources(), nil)
 	if err := errors.Join(leftErr, freshErr); err != nil {
 		return err
 	}
@@ -223,57 +201,3 @@ func (r trial) checkTables(planned *planner.Design, requirements randomdesign.Re
 	return nil
 }
 
-// shrink takes requirements and steps out of a history, for as long as it has a fault.
-func (r trial) shrink(history []randomdesign.Requirements, fault error) ([]randomdesign.Requirements, error) {
-	try := func(smaller []randomdesign.Requirements) {
-		if err := r.check(smaller); err != nil {
-			history, fault = smaller, err
-		}
-	}
-	try(history[len(history)-1:])
-	names := map[string]randomdesign.Requirement{}
-	for _, requirements := range history {
-		maps.Copy(names, requirements)
-	}
-	maps.DeleteFunc(names, func(name string, _ randomdesign.Requirement) bool {
-		return slices.Contains(randomdesign.Bases, name)
-	})
-	for size := len(names) / 2; size > 0; size /= 2 {
-		for unwanted := range slices.Chunk(slices.Sorted(maps.Keys(names)), size) {
-			if smaller, changed := withoutRequirements(history, unwanted); changed {
-				try(smaller)
-			}
-		}
-	}
-	for step := len(history) - 1; step >= 0 && len(history) > 1; step-- {
-		try(slices.Concat(history[:step], history[step+1:]))
-	}
-	return history, fault
-}
-
-func withoutRequirements(history []randomdesign.Requirements, names []string) ([]randomdesign.Requirements, bool) {
-	smaller, changed := make([]randomdesign.Requirements, len(history)), false
-	for step, requirements := range history {
-		smaller[step] = maps.Clone(requirements)
-		for _, name := range names {
-			delete(smaller[step], name)
-		}
-		changed = changed || len(smaller[step]) < len(requirements)
-	}
-	return smaller, changed
-}
-
-func describeHistory(history []randomdesign.Requirements) string {
-	var text strings.Builder
-	for step, requirements := range history {
-		fmt.Fprintf(&text, "step %d:\n", step)
-		for _, name := range slices.Sorted(maps.Keys(requirements)) {
-			form := ""
-			if requirements[name].Spec.Fact != "" {
-				form = " (dimensional)"
-			}
-			fmt.Fprintf(&text, "  %s%s: %s\n", name, form, requirements[name].Rows)
-		}
-	}
-	return text.String()
-}

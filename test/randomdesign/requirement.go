@@ -2,10 +2,10 @@ package randomdesign
 
 import (
 	"fmt"
-	"maps"
 	"strings"
 
 	"coal.dev/coal/api/v1alpha1"
+	"coal.dev/coal/test/shop"
 )
 
 // Requirement is a spec, and a query for its rows over the sources and the Bases.
@@ -29,24 +29,16 @@ func (r Requirements) Oracle(name string) string {
 	return query
 }
 
-// History returns the requirements of a design at each step, as they are added, changed and removed.
-func (g *Generator) History(steps, places int) []Requirements {
-	history, current := make([]Requirements, steps), Requirements{}
-	for step := range history {
-		for _, name := range Bases {
-			if step == 0 || g.random.IntN(4) == 0 {
-				current[name] = g.base(name)
-			}
-		}
-		for range 1 + g.random.IntN(places) + places/(step+1)/2 {
-			name := fmt.Sprint("r", g.random.IntN(places))
-			if current[name] = g.requirement(); g.random.IntN(6) == 0 {
-				delete(current, name)
-			}
-		}
-		history[step] = maps.Clone(current)
+// Resources returns the requirements in any order.
+func (r Requirements) Resources() []v1alpha1.InformationRequirement {
+	var resources []v1alpha1.InformationRequirement
+	for name, requirement := range r {
+		resource := shop.SQL(name, "")
+		requirement.Spec.DesignRef = resource.Spec.DesignRef
+		resource.Spec = requirement.Spec
+		resources = append(resources, resource)
 	}
-	return history
+	return resources
 }
 
 func inSQL(query string) Requirement {

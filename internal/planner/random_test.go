@@ -1,0 +1,83 @@
+package planner
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"testing"
+
+	"coal.dev/coal/api/v1alpha1"
+	"coal.dev/coal/internal/flow"
+	"coal.dev/coal/internal/flow/flowtest"
+	"coal.dev/coal/test/randomdesign"
+)
+
+// The interpreter tries far more designs than a database can in the time. Unlike an engine, it also evaluates all that
+// a flow says, so it sees an expression that has lost its guard.
+func TestMergingChangesNoRow(t *testing.T) {
+	first, last, err := randomdesign.Seeds(20)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for seed := first; seed <= last; seed++ {
+		generator := randomdesign.New(seed)
+		design := generator.Design([]v1alpha1.Engine{v1alpha1.EngineKettle, v1alpha1.EngineDuckDB}[seed%2])
+		check := func(history randomdesign.History) error { return interpretHistory(design, history, seed) }
+		history := generator.History(3, 20)
+		if err := check(history); err != nil {
+			t.Errorf("seed %d: %v", seed, history.Explain(err, check))
+		}
+	}
+}
+
+func interpretHistory(design *v1alpha1.EtlDesign, history randomdesign.History, seed uint64) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v", cause)
+		}
+	}()
+	var planned *Design
+	for _, requirements := range history {
+		if planned, err = Plan(design, requirements.Resources(), planned); err != nil {
+			return err
+		}
+	}
+	for round := range uint64(5) {
+		tables := flowtest.Tables{}
+		for name, source := range planned.site.catalog.Sources {
+			// A table's rows stay as they are while a history shrinks.
+			random := rand.New(rand.NewPCG(seed, round<<8+uint64(name[1])))
+			tables[name] = flowtest.RandomTables(random, flow.NewSource(source.Table))[name]
+		}
+		if err := interpretDesign(planned, tables); err != nil {
+			return fmt.Errorf("%w\non %v", err, tables)
+		}
+	}
+	return nil
+}
+
+func interpretDesign(planned *Design, tables flowtest.Tables) error {
+	interpreter := flowtest.NewInterpreter(tables)
+	for _, e := range planned.order {
+		if !e.Accepted {
+			return fmt.Errorf("%s is refused: %s", e.Name, e.Message)
+		}
+		want, err := interpreter.Run(e.own)
+		if err != nil {
+			return fmt.Errorf("%s fails alone: %w", e.Name, err)
+		}
+		got, err := interpreter.Run(planned.graph.TargetsOf(e.Name)[0])
+		if err == nil {
+			err = flowtest.Compare(want, got, flow.Rewrite{}.Column)
+		}
+		if err != nil {
+			return fmt.Errorf("%s, once merged: %w", e.Name, err)
+		}
+	}
+	for _, op := range planned.graph.Operations() {
+		rows, _ := interpreter.Run(op) // It has run without an error for its target.
+		if err := flowtest.CheckClaims(op, rows); err != nil {
+			return err
+		}
+	}
+	return nil
+}
