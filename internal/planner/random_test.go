@@ -65,6 +65,8 @@ func interpretDesign(planned *Design, tables flowtest.Tables) error {
 		if err != nil {
 			return fmt.Errorf("%s fails alone: %w", e.Name, err)
 		}
+		result := flow.ResultOf(e.own)
+		tables[result.SourceName()], _ = interpreter.Run(result) // What its readers' own flows scan.
 		got, err := interpreter.Run(planned.graph.TargetsOf(e.Name)[0])
 		if err == nil {
 			err = flowtest.Compare(want, got, flow.Rewrite{}.Column)

@@ -26,6 +26,11 @@ func temporal(op expr.Op, args []Value) Value {
 		return Time{startOf(args[0].(Text), at(1))}
 	case expr.Extract:
 		return Int(int64(field(args[0].(Text), at(1))))
+	case expr.FromLocal:
+		if args[0] != Text("UTC") {
+			panic(unsupported("a local time in " + args[0].String()))
+		}
+		return args[1]
 	case expr.ToLocal:
 		zone, err := time.LoadLocation(string(args[0].(Text)))
 		if err != nil {
