@@ -34,10 +34,10 @@ func canFail(op Op, typ Type, args []*Expr) bool {
 		return typ.IsInteger() && resultBits(op, args) >= typ.Bits()-1
 	case Divide, Modulo:
 		return !args[1].IsValue() || args[1].sign() <= 0
-	case Sqrt, Ln, Ln1p, Exp, Power, MakeDate, Single:
+	case Sqrt, Ln, Ln1p, Exp, Power, MakeDate, Single, Fail:
 		return true
-	case AddInterval: // Any number may be taken for an amount of time.
-		return !args[1].IsValue() || !args[2].IsValue()
+	case AddInterval: // Two thousand years take no real row out of the calendar.
+		return magnitudeBits(args[1]) > 15 || magnitudeBits(args[2]) > 56
 	case Substring:
 		return len(args) == 3 && (!args[2].IsValue() || args[2].sign() < 0)
 	case SplitPart:
@@ -49,7 +49,8 @@ func canFail(op Op, typ Type, args []*Expr) bool {
 		}
 		return !pattern.IsValue() || (len(pattern.value)-len(strings.TrimRight(pattern.value, `\`)))%2 == 1
 	case Cast:
-		return castCanFail(args[0].typ, typ)
+		fits := args[0].typ.IsInteger() && typ.IsInteger() && magnitudeBits(args[0]) < typ.Bits()-1
+		return !fits && castCanFail(args[0].typ, typ)
 	default:
 		return false
 	}
@@ -76,6 +77,16 @@ func magnitudeBits(e *Expr) int {
 		return min(magnitudeBits(e.args[0]), most)
 	case e.op == Add || e.op == Subtract || e.op == Multiply:
 		return min(resultBits(e.op, e.args), most)
+	case e.op == Cast && e.args[0].op == Extract && e.args[0].args[0].value != "epoch":
+		return min(23, most) // The last date is in the year 5874897.
+	case e.op == Cast && e.args[0].typ.Kind == Boolean:
+		return 0
+	case e.op == MicrosecondsBetween:
+		return 59 // Over 18,000 years.
+	case e.op == Modulo:
+		return min(magnitudeBits(e.args[1]), most)
+	case e.op == Divide && e.args[1].IsValue():
+		return min(max(magnitudeBits(e.args[0])-magnitudeBits(e.args[1])+1, 0), most)
 	default:
 		return most
 	}

@@ -30,6 +30,9 @@ func fold(op Op, typ Type, args []*Expr) *Expr {
 		return parseTime(fmt.Sprintf("%04d-%d-%d", args[0].Int64(), args[1].Int64(), args[2].Int64()), Date, time.UTC)
 	case AddInterval:
 		moved := addMonths(args[0].Time(), int(args[1].Int64()))
+		if calendarConstant(typ.Kind, moved) == nil {
+			return nil
+		}
 		return calendarConstant(typ.Kind, time.UnixMicro(moved.UnixMicro()+args[2].Int64()).UTC())
 	default:
 		return nil

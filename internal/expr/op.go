@@ -42,6 +42,9 @@ const (
 // the number is above 1.
 const Single Op = "single"
 
+// Fail raises an error, whose message is its argument. It has any type, and stands in a branch of a Case.
+const Fail Op = "fail"
+
 // Cast converts to the expression's type:
 //   - between any two number types. To an integer, a numeric rounds half away from zero and a float half to
 //     even; a float becomes a numeric through 15 significant digits (6 for a real). A Declared numeric
@@ -97,6 +100,8 @@ const (
 const (
 	AddDays     Op = "add_days"     // a date and an integer
 	DaysBetween Op = "days_between" // the first date less the second
+	// MicrosecondsBetween is the first of two Timestamps, or of two Instants, less the second, as a bigint.
+	MicrosecondsBetween Op = "microseconds_between"
 	// AddInterval adds months (keeping within the month), then microseconds, to a Timestamp. Both are
 	// integers of any width. For an Instant the months are 0.
 	AddInterval Op = "add_interval"
@@ -118,12 +123,12 @@ func Ops() []Op {
 	return []Op{
 		Column, Constant, Now, Random,
 		And, Or, Not, IsNull, Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual, In, Like,
-		Case, Coalesce, Greatest, Least, Single, Cast,
+		Case, Coalesce, Greatest, Least, Single, Fail, Cast,
 		Add, Subtract, Multiply, Divide, Modulo, Negate, Abs, Round, Trunc, Floor, Ceil, Sqrt, Ln, Exp, Power,
 		Ln1p,
 		Concat, Lower, Upper, Length, Substring, Left, Right, TrimLeft, TrimRight, PadLeft, PadRight,
 		Replace, Position, SplitPart, StartsWith, MD5,
-		AddDays, DaysBetween, AddInterval, Extract, Truncate, ToLocal, FromLocal, MakeDate,
+		AddDays, DaysBetween, MicrosecondsBetween, AddInterval, Extract, Truncate, ToLocal, FromLocal, MakeDate,
 	}
 }
 

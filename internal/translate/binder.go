@@ -23,7 +23,7 @@ func typed(value *expr.Expr) operand { return operand{value: value} }
 
 func (o operand) concrete() *expr.Expr {
 	if o.interval != nil {
-		panic(refusef("an interval is supported only as a constant added to or subtracted from a date or time"))
+		panic(refusef("an interval is not supported here; add it to a time, compare it, or take extract(epoch from ...)"))
 	}
 	return o.value
 }
@@ -86,6 +86,10 @@ func (b binder) operand(node *pg.Node) operand {
 		result = b.column(b.find(path))
 	case *pg.Node_TypeCast:
 		result = b.typeCast(kind.TypeCast)
+	case *pg.Node_AExpr:
+		result = b.operator(kind.AExpr)
+	case *pg.Node_FuncCall:
+		result = b.functionCall(kind.FuncCall)
 	default:
 		result = typed(b.compound(node))
 	}
@@ -97,12 +101,10 @@ func (b binder) operand(node *pg.Node) operand {
 
 func (b binder) compound(node *pg.Node) *expr.Expr {
 	switch kind := node.GetNode().(type) {
-	case *pg.Node_AExpr:
-		return b.operator(kind.AExpr)
 	case *pg.Node_BoolExpr:
 		return b.logic(kind.BoolExpr)
 	case *pg.Node_NullTest:
-		isNull := expr.Test(expr.IsNull, b.operand(kind.NullTest.GetArg()).concrete())
+		isNull := expr.Test(expr.IsNull, b.lengths(b.operand(kind.NullTest.GetArg()))[0].concrete())
 		return negateIf(kind.NullTest.GetNulltesttype() == pg.NullTestType_IS_NOT_NULL, isNull)
 	case *pg.Node_BooleanTest:
 		return b.booleanTest(kind.BooleanTest)
@@ -115,8 +117,6 @@ func (b binder) compound(node *pg.Node) *expr.Expr {
 			return b.choice(expr.Least, kind.MinMaxExpr.GetArgs())
 		}
 		return b.choice(expr.Greatest, kind.MinMaxExpr.GetArgs())
-	case *pg.Node_FuncCall:
-		return b.call(kind.FuncCall)
 	case *pg.Node_SqlvalueFunction:
 		return b.valueFunction(kind.SqlvalueFunction)
 	default:

@@ -11,7 +11,7 @@ import (
 func (b binder) typeCast(node *pg.TypeCast) operand {
 	value, name := b.operand(node.GetArg()), node.GetTypeName()
 	if builtinName(name.GetNames()) == "interval" && len(name.GetArrayBounds()) == 0 {
-		return operand{interval: intervalOf(value, modifiers(name))}
+		return operand{interval: b.intervalOf(value, modifiers(name))}
 	}
 	to := typeOf(name)
 	if to.IsTemporal() && len(name.GetTypmods()) > 0 {

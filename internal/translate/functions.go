@@ -35,11 +35,23 @@ func (b binder) call(node *pg.FuncCall) *expr.Expr {
 		panic(refusef("function %s is not supported%s", name, suggest(name, known)))
 	case node.GetAggStar() || node.GetAggDistinct() || node.GetAggFilter() != nil || len(node.GetAggOrder()) > 0:
 		panic(refusef("%s is not an aggregate function", name))
-	case isElapsed(name, node.GetArgs()):
-		return b.elapsed(name, node.GetArgs())
 	default:
 		return b.function(name, b.operands(node.GetArgs()))
 	}
+}
+
+// functionCall is call, for a place that can take an interval too.
+func (b binder) functionCall(node *pg.FuncCall) operand {
+	if result := b.intervalCall(node); result != nil {
+		return operand{interval: result}
+	}
+	return typed(b.call(node))
+}
+
+// isPlainCall reports whether a call has nothing but arguments.
+func isPlainCall(node *pg.FuncCall) bool {
+	return node.GetOver() == nil && node.GetAggFilter() == nil && len(node.GetAggOrder()) == 0 &&
+		!node.GetFuncVariadic() && !node.GetAggStar() && !node.GetAggDistinct()
 }
 
 func (t *translation) function(name string, args []operand) *expr.Expr {

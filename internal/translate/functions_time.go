@@ -16,12 +16,17 @@ func timeFunctions() map[string]function {
 	now := direct(expr.Now, expr.Instant, signature{})
 	return map[string]function{
 		"now": now, "transaction_timestamp": now,
-		"extract":    ofTime(extractField),
-		"date_part":  ofTime(datePart),
-		"date_trunc": ofTime(truncate),
-		"timezone":   ofTime(atTimeZone),
-		"to_char":    toChar,
-		"make_date":  direct(expr.MakeDate, expr.Date, signature{expr.Integer, expr.Integer, expr.Integer}),
+		"extract":          orInterval(expr.Numeric, ofTime(extractField)),
+		"date_part":        orInterval(expr.Double, ofTime(datePart)),
+		"date_trunc":       firstOf(ofTime(truncate), truncateInZone),
+		"date_bin":         dateBin,
+		"overlaps":         overlaps,
+		"to_timestamp":     fromEpoch,
+		"make_timestamp":   makeTimestamp,
+		"make_timestamptz": makeInstant,
+		"timezone":         ofTime(atTimeZone),
+		"to_char":          toChar,
+		"make_date":        direct(expr.MakeDate, expr.Date, signature{expr.Integer, expr.Integer, expr.Integer}),
 		"date": func(t *translation, args []operand) *expr.Expr {
 			if len(args) != 1 {
 				return nil
@@ -53,98 +58,124 @@ func ofTime(build func(t *translation, word string, value *expr.Expr) *expr.Expr
 	}
 }
 
-var (
-	// fieldDigits gives the digits before and after the point.
-	fieldDigits = map[string][2]int{
-		"year": {7, 0}, "isoyear": {7, 0}, "quarter": {1, 0}, "month": {2, 0}, "week": {2, 0}, "day": {2, 0},
-		"dow": {1, 0}, "isodow": {1, 0}, "doy": {3, 0}, "hour": {2, 0}, "minute": {2, 0}, "second": {2, 6}, "epoch": {15, 6},
-	}
-	clockUnits    = []string{"hour", "minute", "second"}
-	calendarUnits = []string{"year", "quarter", "month", "week", "day"}
-)
-
-func extractField(t *translation, field string, value *expr.Expr) *expr.Expr {
-	field = strings.ToLower(field)
-	digits, known := fieldDigits[field]
-	switch kind := value.Type().Kind; {
-	case !known || kind == expr.Date && slices.Contains(clockUnits, field):
-		panic(refusef("field %q of type %s is not supported", field, kind))
-	case kind == expr.Date:
-		digits[1] = 0
-	case kind == expr.Instant && field == "epoch":
-		value = toLocal(utc, value)
-	default:
-		value = t.convertTime(value, expr.Timestamp)
-	}
-	return expr.Call(expr.Extract, numeric(digits[0], digits[1], expr.Fixed), expr.String(field), value)
-}
-
-func datePart(t *translation, field string, value *expr.Expr) *expr.Expr {
-	if value.Type().Kind == expr.Date {
-		value = t.convertTime(value, expr.Timestamp)
-	}
-	return t.convert(extractField(t, field, value), expr.Of(expr.Double))
-}
-
-// isElapsed recognizes extract(epoch from a - b), which needs no interval to hold the difference.
-func isElapsed(name string, args []*pg.Node) bool {
-	if name != "extract" && name != "date_part" || len(args) != 2 {
-		return false
-	}
-	difference := args[1].GetAExpr()
-	return strings.EqualFold(args[0].GetAConst().GetSval().GetSval(), "epoch") &&
-		difference.GetLexpr() != nil && builtinName(difference.GetName()) == "-"
-}
-
-func (b binder) elapsed(name string, args []*pg.Node) *expr.Expr {
-	later, earlier := b.operand(args[1].GetAExpr().GetLexpr()), b.operand(args[1].GetAExpr().GetRexpr())
-	if moved := b.timeArithmetic(expr.Subtract, later, earlier); moved != nil {
-		return b.function(name, []operand{b.operand(args[0]), typed(moved)})
-	}
-	end, start := b.resolve("-", later, earlier)
-	kind := higher(end.Type(), start.Type())
-	if !expr.Of(kind).IsTemporal() {
-		panic(noSuchFunction(name, []operand{b.operand(args[0]), typed(end)}))
-	}
-	epoch := func(value *expr.Expr) operand {
-		return typed(extractField(b.translation, "epoch", b.convertTime(value, kind)))
-	}
-	seconds := b.arithmetic(expr.Subtract, epoch(end), epoch(start))
-	if name == "date_part" {
-		return b.convert(seconds, expr.Of(expr.Double))
-	}
-	return seconds
-}
-
-// truncate gives an instant for a date, as PostgreSQL prefers that overload.
-func truncate(t *translation, unit string, value *expr.Expr) *expr.Expr {
-	unit = strings.ToLower(unit)
-	cut := func(local *expr.Expr) *expr.Expr {
-		return expr.Call(expr.Truncate, local.Type(), expr.String(unit), local)
-	}
-	switch {
-	case !slices.Contains(calendarUnits, unit) && !slices.Contains(clockUnits, unit):
-		panic(refusef("date_trunc to %q is not supported", unit))
-	case value.Type().Kind == expr.Timestamp:
-		return cut(value)
-	case value.Type().Kind == expr.Date || slices.Contains(calendarUnits, unit):
-		return t.convertTime(cut(t.convertTime(value, expr.Timestamp)), expr.Instant)
-	case unit == "hour" && !wholeHoursFromUTC(t.catalog.Zone):
-		return t.convertTime(cut(t.convertTime(value, expr.Timestamp)), expr.Instant)
-	default: // By UTC, so that an hour that the local clocks repeat stays two hours.
-		return fromLocal(utc, cut(toLocal(utc, value)))
+// orInterval lets extract or date_part read an interval too.
+func orInterval(result expr.Kind, ofTimes function) function {
+	return func(t *translation, args []operand) *expr.Expr {
+		if len(args) != 2 || args[1].interval == nil || !args[0].typ().IsText() {
+			return ofTimes(t, args)
+		}
+		return t.as(result, t.intervalField(unitNamed(constantArg(args[0].value, "a field").Value()), args[1].interval))
 	}
 }
 
-// wholeHoursFromUTC refuses a zone that is not, and also changes its clocks: neither way of cutting is right there.
-func wholeHoursFromUTC(zone *time.Location) bool {
-	_, winter := time.Date(2020, time.January, 1, 0, 0, 0, 0, zone).Zone()
-	_, summer := time.Date(2020, time.July, 1, 0, 0, 0, 0, zone).Zone()
-	whole := winter%3600 == 0 && summer%3600 == 0
-	if !whole && winter != summer {
-		panic(unsupported("date_trunc to an hour in time zone " + zone.String()))
+// fitTimes converts arguments to timestamps if one is a timestamp and none an instant, and otherwise to instants.
+func (t *translation) fitTimes(args []operand) []*expr.Expr {
+	if slices.ContainsFunc(args, func(arg operand) bool { return arg.typ().Kind == expr.Timestamp }) {
+		if values := t.fit(args, slices.Repeat(signature{expr.Timestamp}, len(args))); values != nil {
+			return values
+		}
 	}
-	return whole
+	return t.fit(args, slices.Repeat(signature{expr.Instant}, len(args)))
+}
+
+func truncateInZone(t *translation, args []operand) *expr.Expr {
+	values := t.fit(args, signature{expr.Text, expr.Instant, expr.Text})
+	if values == nil {
+		return nil
+	}
+	unit := unitNamed(constantArg(values[0], "a unit").Value())
+	return t.truncateInstant(unit, values[1], zoneNamed(constantArg(values[2], "a time zone").Value()))
+}
+
+func dateBin(t *translation, args []operand) *expr.Expr {
+	if len(args) != 3 {
+		return nil
+	}
+	stride, constant := t.intervalOf(args[0], nil).constant()
+	step := stride.days*microsecondsInDay + stride.microseconds
+	if !constant || stride.months != 0 || max(stride.days, -stride.days) > 1e6 || step <= 0 {
+		panic(refusef("the stride of date_bin must be a constant above zero, without months or years"))
+	}
+	times := t.fitTimes(args[1:])
+	if times == nil {
+		return nil
+	}
+	repeatable("date_bin", times[0])
+	return moved(times[0], expr.Int(0), t.minus(expr.Int(0), t.excess(microsecondsBetween(times[0], times[1]), step)))
+}
+
+func makeTimestamp(t *translation, args []operand) *expr.Expr {
+	values := t.fit(args, append(slices.Repeat(signature{expr.Integer}, 5), expr.Double))
+	if values == nil {
+		return nil
+	}
+	repeatable("make_timestamp", values...)
+	zero, hour, minute := expr.Int(0), values[3], values[4]
+	second := t.as(expr.BigInt, t.product(values[5], t.double(microsecondsInSecond)))
+	minutes := t.plus(t.product(hour, t.bigint(60)), minute)
+	clock := t.plus(t.product(minutes, expr.Int(microsecondsInMinute)), second)
+	upTo := func(value *expr.Expr, most int64) *expr.Expr {
+		return t.between(typed(value), typed(zero), typed(expr.Int(most)))
+	}
+	valid := expr.AllOf(upTo(hour, 24), upTo(minute, 59), upTo(second, microsecondsInMinute), upTo(clock, microsecondsInDay))
+	day := t.convertTime(expr.Call(expr.MakeDate, expr.Of(expr.Date), values[:3]...), expr.Timestamp)
+	return t.unlessNull(t.require(valid, moved(day, zero, clock), expr.String("time field value out of range")), values...)
+}
+
+func makeInstant(t *translation, args []operand) *expr.Expr {
+	zone := t.catalog.Zone
+	if len(args) == 7 && args[6].typ().IsText() {
+		args, zone = args[:6], zoneNamed(constantArg(args[6].value, "a time zone").Value())
+	}
+	local := makeTimestamp(t, args)
+	if local == nil {
+		return nil
+	}
+	return fromLocal(zone.String(), local)
+}
+
+// fromEpoch rounds as PostgreSQL does, which counts from the year 2000.
+func fromEpoch(t *translation, args []operand) *expr.Expr {
+	values := t.fit(args, signature{expr.Double})
+	if values == nil {
+		return nil
+	}
+	origin := time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
+	since := t.product(t.minus(values[0], expr.Int(origin.Unix())), t.double(microsecondsInSecond))
+	return moved(expr.Time(expr.Instant, origin), expr.Int(0), t.as(expr.BigInt, since))
+}
+
+// overlaps takes two periods, each from its start up to its end. One without length is its one instant.
+func overlaps(t *translation, args []operand) *expr.Expr {
+	if len(args) != 4 {
+		return nil
+	}
+	args = slices.Clone(args)
+	for _, end := range []int{1, 3} {
+		if args[end].interval != nil && args[end-1].typ().IsTemporal() {
+			args[end] = typed(t.addInterval(t.fitTimes(args[end-1 : end])[0], args[end].interval))
+		}
+	}
+	times := t.fitTimes(args)
+	if times == nil {
+		return nil
+	}
+	repeatable("OVERLAPS", times...)
+	period := func(a, b *expr.Expr) (start, end *expr.Expr) { // An end that is NULL is unknown, and the later one.
+		return expr.Call(expr.Least, a.Type(), a, b), t.unlessNull(expr.Call(expr.Greatest, a.Type(), a, b), a, b)
+	}
+	start, end := period(times[0], times[1])
+	otherStart, otherEnd := period(times[2], times[3])
+	unknown := expr.Null(expr.Of(expr.Boolean))
+	ifEndsKnown := func(answer bool) *expr.Expr { return t.unlessNull(expr.Bool(answer), end, otherEnd) }
+	startsWithin := func(late, earlyEnd *expr.Expr) *expr.Expr {
+		return expr.AnyOf(t.is(late, expr.Less, earlyEnd), ifEndsKnown(false))
+	}
+	return expr.Test(expr.Case,
+		t.is(start, expr.Greater, otherStart), startsWithin(start, otherEnd),
+		t.is(start, expr.Less, otherStart), startsWithin(otherStart, end),
+		t.is(start, expr.Equal, otherStart), ifEndsKnown(true),
+		unknown)
 }
 
 var zoneName = regexp.MustCompile(`^(UTC|[A-Z][A-Za-z_]+(/[A-Z][A-Za-z0-9_+-]+)+)$`)
@@ -161,11 +192,16 @@ func LoadZone(name string) (*time.Location, error) {
 	return zone, nil
 }
 
-func atTimeZone(t *translation, name string, value *expr.Expr) *expr.Expr {
+func zoneNamed(name string) *time.Location {
 	zone, err := LoadZone(name)
 	if err != nil {
 		panic(refusef("%v", err))
 	}
+	return zone
+}
+
+func atTimeZone(t *translation, name string, value *expr.Expr) *expr.Expr {
+	zone := zoneNamed(name)
 	if value.Type().Kind == expr.Timestamp {
 		return fromLocal(zone.String(), value)
 	}

@@ -8,21 +8,41 @@ import (
 	"coal.dev/coal/internal/expr"
 )
 
-func (b binder) operator(node *pg.A_Expr) *expr.Expr {
-	name, kind := builtinName(node.GetName()), node.GetKind()
-	switch kind {
-	case pg.A_Expr_Kind_AEXPR_OP:
-		if node.GetLexpr() == nil {
-			return b.prefix(name, b.operand(node.GetRexpr()))
+func (b binder) operator(node *pg.A_Expr) operand {
+	name := builtinName(node.GetName())
+	switch {
+	case node.GetKind() != pg.A_Expr_Kind_AEXPR_OP:
+		return typed(b.construct(node, name))
+	case node.GetLexpr() == nil:
+		value := b.operand(node.GetRexpr())
+		if value.interval != nil && name == "-" {
+			return operand{interval: b.negated(value.interval)}
 		}
-		return b.infix(name, b.operand(node.GetLexpr()), b.operand(node.GetRexpr()))
+		return typed(b.prefix(name, value))
+	}
+	left, right := b.operand(node.GetLexpr()), b.operand(node.GetRexpr())
+	if result := b.intervalArithmetic(expr.Op(name), left, right); result != nil {
+		return operand{interval: result}
+	}
+	return typed(b.infix(name, left, right))
+}
+
+// compared binds the operands of a construct that only compares them.
+func (b binder) compared(first *pg.Node, others ...*pg.Node) (operand, []operand) {
+	all := b.lengths(b.operands(append([]*pg.Node{first}, others...))...)
+	return all[0], all[1:]
+}
+
+// construct translates the operators that SQL writes in words.
+func (b binder) construct(node *pg.A_Expr, name string) *expr.Expr {
+	switch kind := node.GetKind(); kind {
 	case pg.A_Expr_Kind_AEXPR_LIKE, pg.A_Expr_Kind_AEXPR_ILIKE:
 		return b.infix(name, b.operand(node.GetLexpr()), b.operand(node.GetRexpr()))
 	case pg.A_Expr_Kind_AEXPR_IN:
-		return negateIf(name == "<>", b.in(b.operand(node.GetLexpr()), b.operands(node.GetRexpr().GetList().GetItems())))
+		return negateIf(name == "<>", b.in(b.compared(node.GetLexpr(), node.GetRexpr().GetList().GetItems()...)))
 	case pg.A_Expr_Kind_AEXPR_BETWEEN, pg.A_Expr_Kind_AEXPR_NOT_BETWEEN,
 		pg.A_Expr_Kind_AEXPR_BETWEEN_SYM, pg.A_Expr_Kind_AEXPR_NOT_BETWEEN_SYM:
-		value, bounds := b.operand(node.GetLexpr()), b.operands(node.GetRexpr().GetList().GetItems())
+		value, bounds := b.compared(node.GetLexpr(), node.GetRexpr().GetList().GetItems()...)
 		between := b.between(value, bounds[0], bounds[1])
 		if strings.HasSuffix(name, "SYMMETRIC") {
 			between = expr.AnyOf(between, b.between(value, bounds[1], bounds[0]))
@@ -84,7 +104,8 @@ func (t *translation) signed(op expr.Op, value *expr.Expr) *expr.Expr {
 func (t *translation) infix(name string, left, right operand) *expr.Expr {
 	switch op := expr.Op(name); name {
 	case "=", "<>", "<", "<=", ">", ">=":
-		return t.compare(op, left, right)
+		both := t.lengths(left, right)
+		return t.compare(op, both[0], both[1])
 	case "+", "-", "*", "/", "%":
 		if moved := t.timeArithmetic(op, left, right); moved != nil {
 			return moved

@@ -69,8 +69,7 @@ func (t *translation) printField(local *expr.Expr, spelling string, padded bool)
 	if !known || spelling != upper && spelling != lower && !capitalized {
 		return nil
 	}
-	field := extractField(t, pattern.field, local)
-	number := t.convert(expr.Call(expr.Floor, rounded(field.Type(), 0), field), expr.Of(expr.Integer))
+	number := t.wholeField(pattern.field, local)
 	if pattern.words != "" {
 		words := map[string]string{upper: strings.ToUpper(pattern.words), lower: strings.ToLower(pattern.words)}[spelling]
 		return wordAt(number, strings.Fields(cmp.Or(words, pattern.words)), pattern.width, padded)

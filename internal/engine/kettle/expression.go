@@ -26,6 +26,7 @@ var functions = map[expr.Op]string{
 	expr.Replace: "replaceText", expr.Position: "positionOf", expr.SplitPart: "splitPart", expr.StartsWith: "hasPrefix",
 	expr.MD5: "md5Of", expr.AddDays: "addDays", expr.DaysBetween: "daysBetween", expr.AddInterval: "addInterval",
 	expr.Truncate: "truncateTo", expr.ToLocal: "toLocal", expr.FromLocal: "fromLocal", expr.MakeDate: "makeDate",
+	expr.MicrosecondsBetween: "microsecondsBetween",
 }
 
 // arithmetic has the Ops with a function for each family of numbers, such as addInteger.
@@ -124,6 +125,8 @@ func javaLogic(e *expr.Expr, args []string) string {
 		return "(" + branches.String() + args[len(args)-1] + ")"
 	case expr.Single:
 		return "((" + javaType + ") " + call("onlyRow", args...) + ")"
+	case expr.Fail:
+		return "((" + javaType + ") " + call("failWith", args...) + ")"
 	case expr.IsNull:
 		return call("isAbsent", args[0])
 	case expr.In:

@@ -55,12 +55,12 @@ func (r *renderer) operation(e *expr.Expr) string {
 	}
 	switch e.Op() {
 	case expr.And, expr.Or, expr.Not, expr.IsNull, expr.In, expr.Case, expr.Coalesce, expr.Greatest, expr.Least,
-		expr.Single:
+		expr.Single, expr.Fail:
 		return r.logic(e)
 	case expr.Add, expr.Subtract, expr.Multiply, expr.Divide, expr.Modulo, expr.Negate, expr.Abs,
 		expr.Round, expr.Trunc, expr.Floor, expr.Ceil, expr.Sqrt, expr.Ln, expr.Ln1p, expr.Exp, expr.Power:
 		return r.arithmetic(e)
-	case expr.AddDays, expr.DaysBetween, expr.AddInterval, expr.Extract, expr.Truncate,
+	case expr.AddDays, expr.DaysBetween, expr.MicrosecondsBetween, expr.AddInterval, expr.Extract, expr.Truncate,
 		expr.ToLocal, expr.FromLocal, expr.MakeDate:
 		return r.temporal(e)
 	default:

@@ -26,6 +26,8 @@ func (r *renderer) logic(e *expr.Expr) string {
 		return "CASE WHEN " + r.value(args[0]).sql + " > 1 THEN " +
 			"error('more than one row returned by a subquery used as an expression')" +
 			" ELSE " + r.convert(r.value(args[1]), e.Type()).sql + " END"
+	case expr.Fail:
+		return cast(call("error", r.value(args[0]).sql), r.typeName(e.Type()))
 	case expr.Coalesce:
 		return r.coalesce(args, e.Type())
 	default:

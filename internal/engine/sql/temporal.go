@@ -9,9 +9,16 @@ func (r *renderer) temporal(e *expr.Expr) string {
 		return infix("+", args[0], r.convert(args[1], expr.Of(expr.Integer)))
 	case expr.DaysBetween:
 		return cast(macro("coal_finite", args[0])+" - "+macro("coal_finite", args[1]), r.typeName(e.Type()))
+	case expr.MicrosecondsBetween:
+		return "(" + call("epoch_us", macro("coal_finite", args[0])) + " - " +
+			call("epoch_us", macro("coal_finite", args[1])) + ")"
 	case expr.AddInterval:
 		months, microseconds := call("to_months", cast(args[1].sql, "INTEGER")), call("to_microseconds", args[2].sql)
-		return "(" + args[0].sql + " + " + months + " + " + microseconds + ")"
+		sum := "(" + args[0].sql + " + " + months + " + " + microseconds + ")"
+		if e.Fallible() {
+			return macro("coal_in_calendar", value{sql: sum})
+		}
+		return sum
 	case expr.Extract:
 		return r.convert(r.extract(e.Args()[0].Value(), args[1]), e.Type()).sql
 	case expr.Truncate:

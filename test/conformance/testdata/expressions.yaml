@@ -208,7 +208,26 @@ values:
   - make_date(2024, 2, id)
   - date(moment)
   - instant < now() + interval '100 years' and day < current_date + 36500
+  - instant + (id - 2) * interval '1 day'
+  - instant - (id - 2) * interval '1 month 1 hour'
+  - instant + id * 0.5 * interval '1 day'
+  - day + (small || ' days')::interval
+  - instant + (instant - moment)
+  - instant - moment > interval '12 hours'
+  - extract(epoch from age(instant, timestamptz '2024-10-27 00:45:00+00'))
+  - extract(epoch from age(timestamptz '2024-10-27 01:15:00+00', instant))
+  - extract(year from age(day)) > 1
+  - date_part('day', instant - day)
+  - concat_ws(' ', extract(timezone from instant), extract(timezone_hour from instant), extract(timezone_minute from instant))
+  - date_trunc('minute', instant)
+  - date_trunc('decade', instant)
+  - date_trunc('month', day, 'Asia/Kolkata')
+  - date_bin('1 day', instant, date '2020-01-01')
+  - make_timestamptz(2024, 3, 31, id, 30, 0)
+  - to_timestamp(whole)
 fails:
+  moment + whole * interval '1 day': out of range
+  make_timestamp(2024, 1, 1, 20 + id, 0, 0): time field value out of range
   whole + 1: out of range
   small + small: out of range
   big * 2: out of range

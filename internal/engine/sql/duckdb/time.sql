@@ -13,3 +13,7 @@ CREATE OR REPLACE TEMP MACRO coal_time_text(moment, suffix) AS CASE
   WHEN isinf(moment) THEN moment::VARCHAR
   WHEN moment < DATE '0001-01-01' THEN replace(moment::VARCHAR, ' (BC)', '') || suffix || ' BC'
   ELSE moment::VARCHAR || suffix END;
+
+-- DuckDB's calendar starts earlier than PostgreSQL's.
+CREATE OR REPLACE TEMP MACRO coal_in_calendar(moment) AS
+  CASE WHEN isfinite(moment) AND moment < make_date(-4713, 11, 24) THEN error('timestamp out of range') ELSE moment END;

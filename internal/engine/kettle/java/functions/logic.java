@@ -97,6 +97,11 @@ Object onlyRow(Long rows, Object value) {
   return value;
 }
 
+Object failWith(String message) {
+  if (message == null) return null;
+  throw failure(message);
+}
+
 Long booleanToInteger(Boolean a) {
   if (a == null) return null;
   return Long.valueOf(a.booleanValue() ? 1L : 0L);

@@ -38,6 +38,10 @@ Long daysBetween(Long a, Long b) {
   return Long.valueOf(a.longValue() - b.longValue());
 }
 
+Long microsecondsBetween(Long a, Long b) {
+  return subtractInteger(a, b, 64);
+}
+
 Long addInterval(Long time, Long months, Long micros) {
   if (time == null || months == null || micros == null) return null;
   long day = LocalDate.ofEpochDay(dayOf(time.longValue())).plusMonths(months.longValue()).toEpochDay();
