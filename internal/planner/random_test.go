@@ -41,6 +41,16 @@ func interpretHistory(design *v1alpha1.EtlDesign, history randomdesign.History, 
 			return err
 		}
 	}
+	written, catalog := map[string]*flow.Target{}, planned.site.catalog
+	catalog.Warehouse = func(table string) (*flow.Target, error) { return written[table], nil }
+	for _, e := range planned.order {
+		if !e.Accepted {
+			return fmt.Errorf("%s is refused: %s", e.Name, e.Message)
+		}
+		if written[e.Table], err = e.translate(catalog); err != nil {
+			return err
+		}
+	}
 	for round := range uint64(5) {
 		tables := flowtest.Tables{}
 		for name, source := range planned.site.catalog.Sources {
@@ -48,25 +58,21 @@ func interpretHistory(design *v1alpha1.EtlDesign, history randomdesign.History, 
 			random := rand.New(rand.NewPCG(seed, round<<8+uint64(name[1])))
 			tables[name] = flowtest.RandomTables(random, flow.NewSource(source.Table))[name]
 		}
-		if err := interpretDesign(planned, tables); err != nil {
+		if err := interpretDesign(planned, written, tables); err != nil {
 			return fmt.Errorf("%w\non %v", err, tables)
 		}
 	}
 	return nil
 }
 
-func interpretDesign(planned *Design, tables flowtest.Tables) error {
+// interpretDesign compares each table with its flow as it was written, before any rule touched it.
+func interpretDesign(planned *Design, written map[string]*flow.Target, tables flowtest.Tables) error {
 	interpreter := flowtest.NewInterpreter(tables)
 	for _, e := range planned.order {
-		if !e.Accepted {
-			return fmt.Errorf("%s is refused: %s", e.Name, e.Message)
-		}
-		want, err := interpreter.Run(e.own)
+		want, err := interpreter.Run(written[e.Table])
 		if err != nil {
 			return fmt.Errorf("%s fails alone: %w", e.Name, err)
 		}
-		result := flow.ResultOf(e.own)
-		tables[result.SourceName()], _ = interpreter.Run(result) // What its readers' own flows scan.
 		got, err := interpreter.Run(planned.graph.TargetsOf(e.Name)[0])
 		if err == nil {
 			err = flowtest.Compare(want, got, flow.Rewrite{}.Column)
