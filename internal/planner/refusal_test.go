@@ -48,7 +48,7 @@ func TestBadSQLIsRefusedWithItsCause(t *testing.T) {
 		"select o.id, c.id from orders o, customer c": `column "id" is named more than once`,
 		"select from orders":                          "from 1 to 1600 columns",
 		"select id from orders where":                 "syntax error at end of input",
-		"select id from orders wher total > 1":        `at or near "total" (character 28)`,
+		"select id from orders wher total > 1":        `at or near "total" (line 1, column 28)`,
 		"select id from orders; drop table orders":    "found 2 statements",
 		"-- nothing": "found 0 statements",
 		"select id from orders\x00; drop table orders":       "NUL",
@@ -78,7 +78,6 @@ func TestBadSQLIsRefusedWithItsCause(t *testing.T) {
 		"select pg_sleep(1) from orders":                                             "function pg_sleep is not supported",
 		"select * from read_csv('x.csv')":                                            "a function in FROM",
 		"select uper(note) from orders":                                              `did you mean "upper"?`,
-		"select distinct on (status) id from orders":                                 "DISTINCT ON",
 		"select id from orders where note ~ 'a'":                                     "operator text ~ unknown",
 		"select substring(note from '1') from orders":                                "function substring(text, unknown)",
 		"select id from orders where items < any(array[1])":                          "ANY",
@@ -90,7 +89,6 @@ func TestBadSQLIsRefusedWithItsCause(t *testing.T) {
 		"select to_char(placed, 'RM') from orders":                                   `pattern at "RM"`,
 		"select id from orders where random() between 0.1 and 0.2":                   "random() directly inside BETWEEN",
 		"with recursive r as (select id from orders) select id from r":               "RECURSIVE",
-		"select 1 from orders o, lateral (select o.id from customer) c":              "LATERAL",
 		"select " + strings.Repeat("1 + ", 100_000) + "id from orders":               "nested or chained",
 		doubling("select id from orders", "select id + id as id from PREVIOUS"):      "more than 50000 parts",
 		doubling("select id from orders", "select a.id from PREVIOUS a, PREVIOUS b"): "more than 64 tables",
@@ -98,6 +96,81 @@ func TestBadSQLIsRefusedWithItsCause(t *testing.T) {
 		"select min(id) as xmin from orders":                                         "system column",
 	} {
 		checkRefused(t, shop.SQL("bad", sql), cause)
+	}
+}
+
+// In each query, § stands before the place that the refusal must name.
+func TestARefusalNamesItsLineAndColumn(t *testing.T) {
+	for _, c := range [][2]string{
+		{"select 'é',\n  'ñ', §totl from orders", `"totl" does not exist`},
+		{"select 'é'\nfrom orders wher §total", "syntax error"},
+		{"select id from orders where items §+ status > 1", "operator integer + text"},
+		{"select id from orders, §order_s", `"order_s" does not exist`},
+		{"select 1 from orders, §orders", "more than once in FROM"},
+		{"select status, 1 + §total from orders group by 1", "must be grouped by"},
+		{"select status from orders group by §2", "position 2"},
+		{"select id from orders limit §id", `"id" does not exist`},
+		{"select id from orders\n §for share", "FOR UPDATE or FOR SHARE"},
+		{"select id into §copy from orders", "SELECT INTO"},
+		{"select 1 from (§with recursive r as (select 1) table r) t", "WITH RECURSIVE"},
+		{"select id from orders tablesample §system (1)", "TABLESAMPLE"},
+		{"select id from orders order by id using §<", "USING"},
+		{"select 1 from §unnest(array[1])", "unnest"},
+		{"select 1 from §generate_series(1, 2) with ordinality", "WITH ORDINALITY"},
+		{"select 1 from §visit join old_visit using (page) as u", "an alias for USING"},
+
+		{"select §array(select 1)", "an array"},
+		{"select §(select id, name from product)", "has 2 columns, and must have 1"},
+		{"select 1 from visit where (1, page) §in (select 1)", "has 1 columns, and must have 2"},
+		{"select 1 from visit where page §in (select id from product)", "operator text = integer"},
+		{"select (select §sum(o.total)) from orders o", "of the outer query's columns alone"},
+		{"select (select §o.total) from orders o group by status", "must be grouped by"},
+		{"select §(select random() + o.id) as r from orders o", "random() in a correlated subquery"},
+		{"select 1 from orders o, (select §o.id) t", `table "o" is not in FROM`},
+		{"select 1 from orders o right join lateral (select §o.id) t on true", "right or full join"},
+		{"select (1, 2) §= (1, 2, 3)", "a row of 2 values"},
+		{"select §(1, 2)", "a row constructor"},
+
+		{"select id from orders where §rank() over () = 1", "not allowed in WHERE"},
+		{"select 1 from orders having §rank() over () = 1", "not allowed in HAVING"},
+		{"select sum(§rank() over ()) from orders", "not allowed in another aggregate"},
+		{"select sum(§rank() over ()) over () from orders", "not allowed in another window"},
+		{"select §rank() from orders", "needs OVER"},
+		{"select §rank() over v from orders window w as ()", `window "v" does not exist`},
+		{"select §rank() over (w order by id) from orders window w as (order by id)", "cannot replace"},
+		{"select §count(distinct id) over () from orders", "DISTINCT"},
+		{"select §string_agg(note, ',') over () from orders", "string_agg as a window function"},
+		{"select §lag(id, items) over () from orders", "offset of lag or lead must be a constant"},
+		{"select §ntile(0) over () from orders", "greater than zero"},
+		{"select §sum(id) over (rows 1 preceding exclude ties) from orders", "EXCLUDE"},
+		{"select sum(id) over (rows §-1 preceding) from orders", "not negative"},
+		{"select sum(id) over (order by placed range §'1 month' preceding) from orders", "no months"},
+		{"select sum(id) over (order by total range §0.001 preceding) from orders", "smallest steps"},
+		{"select §sum(id) over (order by note range 1 preceding) from orders", "RANGE with an offset over text"},
+
+		{"select §grouping(id) from orders group by rollup (status)", "expressions in GROUP BY"},
+		{"select §total from orders group by rollup (id)", "must be grouped by"},
+		{"select 1 from orders group by §cube (id, note, items, total, status, placed, ship_to, bill_to)", "128"},
+		{"select §array_agg(id) from orders", "function array_agg"},
+		{"select §mode() within group (order by id) from orders", "function mode"},
+		{"select §stddev(distinct id) from orders", "DISTINCT in a variance"},
+		{"select §string_agg(note, status) from orders", "separator of string_agg must be a constant"},
+		{"select §percentile_cont(2) within group (order by id) from orders", "between 0 and 1"},
+		{"select distinct on (status) id from orders order by §id", "must begin with"},
+		{"select id from orders except select §id, note from orders", "EXCEPT have 1 and 2 columns"},
+		{"values (1), (§1, 2)", "VALUES have 1 and 2 columns"},
+		{"select generate_series(1, 2) as a, §generate_series(1, 3)", "more than one generate_series"},
+		{"select §generate_series(1, 2, 0)", "cannot be zero"},
+		{"select §generate_series(now(), now(), '1 month 1 day')", "of months, of days or of clock time"},
+		{"select 1 from orders where §generate_series(1, 2) = 1", "not allowed in WHERE"},
+	} {
+		before, after, _ := strings.Cut(c[0], "§")
+		lines := strings.Split(before, "\n")
+		place := fmt.Sprintf("(line %d, column %d)", len(lines), len([]rune(lines[len(lines)-1]))+1)
+		got := plan(t, nil, shop.SQL("bad", before+after)).Requirements()[0]
+		if got.Accepted || !strings.Contains(got.Message, c[1]) || !strings.HasSuffix(got.Message, place) {
+			t.Errorf("%s\ngot %q, want %q %s", c[0], got.Message, c[1], place)
+		}
 	}
 }
 

@@ -1,6 +1,8 @@
 package translate
 
 import (
+	"slices"
+
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"coal.dev/coal/internal/expr"
@@ -10,21 +12,44 @@ import (
 // aggregateCall is a call of an aggregate function, whose argument is nil for count(*).
 type aggregateCall struct {
 	*translation
-	grouping *grouping
+	// add has a grouping or a window compute a measure, and returns its stand-in.
+	add      func(flow.Measure) *expr.Expr
 	arg      *expr.Expr
+	extra    []operand
+	order    []flow.Ordering
 	distinct bool
 }
 
-// aggregates gives each function's result over the measures that it adds, or nil for a wrong argument.
-var aggregates = map[string]func(aggregateCall) *expr.Expr{
-	"count":    aggregateCall.count,
-	"sum":      aggregateCall.sum,
-	"avg":      aggregateCall.average,
-	"min":      func(c aggregateCall) *expr.Expr { return c.extreme(flow.Min, false) },
-	"max":      func(c aggregateCall) *expr.Expr { return c.extreme(flow.Max, false) },
-	"bool_and": func(c aggregateCall) *expr.Expr { return c.extreme(flow.Min, true) },
-	"every":    func(c aggregateCall) *expr.Expr { return c.extreme(flow.Min, true) },
-	"bool_or":  func(c aggregateCall) *expr.Expr { return c.extreme(flow.Max, true) },
+// aggregate gives its result over the measures that it adds, or nil for a wrong argument.
+type aggregate struct {
+	result func(aggregateCall) *expr.Expr
+	// extra counts the arguments besides the one that is summarized, which for an ordered set is in WITHIN GROUP.
+	extra      int
+	orderedSet bool
+}
+
+var aggregates = map[string]*aggregate{
+	"count":       {result: aggregateCall.count},
+	"sum":         {result: aggregateCall.sum},
+	"avg":         {result: aggregateCall.average},
+	"min":         {result: func(c aggregateCall) *expr.Expr { return c.extreme(flow.Min, false) }},
+	"max":         {result: func(c aggregateCall) *expr.Expr { return c.extreme(flow.Max, false) }},
+	"bool_and":    {result: func(c aggregateCall) *expr.Expr { return c.extreme(flow.Min, true) }},
+	"every":       {result: func(c aggregateCall) *expr.Expr { return c.extreme(flow.Min, true) }},
+	"bool_or":     {result: func(c aggregateCall) *expr.Expr { return c.extreme(flow.Max, true) }},
+	"variance":    {result: func(c aggregateCall) *expr.Expr { return c.variance(sample) }},
+	"var_samp":    {result: func(c aggregateCall) *expr.Expr { return c.variance(sample) }},
+	"var_pop":     {result: func(c aggregateCall) *expr.Expr { return c.variance(population) }},
+	"stddev":      {result: func(c aggregateCall) *expr.Expr { return c.deviation(sample) }},
+	"stddev_samp": {result: func(c aggregateCall) *expr.Expr { return c.deviation(sample) }},
+	"stddev_pop":  {result: func(c aggregateCall) *expr.Expr { return c.deviation(population) }},
+	"string_agg":  {result: aggregateCall.stringAgg, extra: 1},
+	"percentile_disc": {
+		result: func(c aggregateCall) *expr.Expr { return c.percentile(flow.PercentileDisc) }, extra: 1, orderedSet: true,
+	},
+	"percentile_cont": {
+		result: func(c aggregateCall) *expr.Expr { return c.percentile(flow.PercentileCont) }, extra: 1, orderedSet: true,
+	},
 }
 
 func isAggregateCall(call *pg.FuncCall) bool {
@@ -33,38 +58,67 @@ func isAggregateCall(call *pg.FuncCall) bool {
 
 func (b binder) aggregate(name string, node *pg.FuncCall) *expr.Expr {
 	if b.grouping == nil {
-		panic(refusef("aggregate function %s is not allowed in %s", name, b.place))
+		panic(refusef("aggregate function %s is not allowed in %s", name, b.placeName()))
 	}
 	inner := b.ungrouped("another aggregate function")
-	call := aggregateCall{translation: b.translation, grouping: b.grouping, distinct: node.GetAggDistinct()}
-	args := inner.operands(node.GetArgs())
+	inner.named = &namedScopes{}
+	result := inner.summary(name, node, b.grouping.measure)
+	if inner.named.outer && !inner.named.own { // SQL makes it an aggregate of the outer query.
+		panic(unsupported("an aggregate function in a subquery, of the outer query's columns alone,"))
+	}
+	return result
+}
+
+// summary binds a call of an aggregate function, for a grouping or for a window.
+func (b binder) summary(name string, node *pg.FuncCall, add func(flow.Measure) *expr.Expr) *expr.Expr {
+	function, args := aggregates[name], b.operands(node.GetArgs())
+	call := aggregateCall{
+		translation: b.translation, add: add, order: b.orderBy(node.GetAggOrder()), distinct: node.GetAggDistinct(),
+	}
+	if function.orderedSet != node.GetAggWithinGroup() {
+		panic(refusef("WITHIN GROUP is for percentile_disc and percentile_cont, which need it"))
+	}
+	if function.orderedSet {
+		for _, value := range sortValues(call.order) {
+			args = slices.Insert(args, 0, typed(value))
+		}
+	}
 	switch {
-	case node.GetAggWithinGroup():
-		panic(unsupported("WITHIN GROUP"))
-	case len(args) == 1:
-		call.arg = args[0].concrete()
+	case len(args) == 1+function.extra && (!function.orderedSet || len(call.order) == 1):
+		call.arg, call.extra = args[0].concrete(), args[1:]
 	case name != "count" || !node.GetAggStar():
 		panic(noSuchFunction(name, args))
 	}
-	for _, order := range node.GetAggOrder() { // It cannot change the result of these functions.
-		inner.operand(order.GetSortBy().GetNode())
-	}
 	if filter := node.GetAggFilter(); filter != nil {
-		if call.arg == nil {
-			call.arg = expr.Int(1)
-		}
-		typ := call.arg.Type()
-		call.arg = expr.Call(expr.Case, typ, inner.condition(filter, "FILTER"), call.arg, expr.Null(typ))
+		call = call.filtered(b.condition(filter, "FILTER"))
 	}
-	result := aggregates[name](call)
+	result := function.result(call)
 	if result == nil {
 		panic(noSuchFunction(name, args))
 	}
 	return result
 }
 
+// filtered makes the argument NULL, which every measure skips, on the rows that fail a condition.
+func (c aggregateCall) filtered(condition *expr.Expr) aggregateCall {
+	only := func(e *expr.Expr) *expr.Expr {
+		return expr.Call(expr.Case, e.Type(), condition, c.guard(e, []*expr.Expr{condition}), expr.Null(e.Type()))
+	}
+	if c.arg == nil {
+		c.arg = expr.Int(1)
+	}
+	c.order = reorder(c.order, func(key *expr.Expr) *expr.Expr {
+		if key.Fallible() || expr.Same(key, c.arg) {
+			return only(key)
+		}
+		return key
+	})
+	c.arg = only(c.arg)
+	return c
+}
+
 func (c aggregateCall) measure(summary flow.Summary, typ expr.Type) *expr.Expr {
-	return c.grouping.measure(flow.Measure{Summary: summary, Arg: c.arg, Distinct: c.distinct, Type: typ})
+	return c.add(flow.Measure{Summary: summary, Arg: c.arg, Distinct: c.distinct, Type: typ})
 }
 
 func (c aggregateCall) count() *expr.Expr { return c.measure(flow.Count, expr.Of(expr.BigInt)) }

@@ -1,6 +1,7 @@
 package translate
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -49,6 +50,11 @@ type binder struct {
 	// grouping is set where expressions stand above an aggregate; elsewhere place names the clause.
 	grouping *grouping
 	place    string
+	// query, windows and series are set where subqueries, window functions and generate_series are allowed.
+	query   *query
+	windows *windows
+	series  *series
+	named   *namedScopes
 }
 
 func (t *translation) binder(scope relation, place string) binder {
@@ -56,8 +62,14 @@ func (t *translation) binder(scope relation, place string) binder {
 }
 
 func (b binder) ungrouped(place string) binder {
-	b.grouping, b.place = nil, place
+	b.grouping, b.windows, b.series, b.place = nil, nil, nil, place
 	return b
+}
+
+func (b binder) placeName() string { return cmp.Or(b.place, "this form of requirement") }
+
+func (b binder) value(node *pg.Node) *expr.Expr {
+	return located(b.translation, node, func() *expr.Expr { return b.operand(node).concrete() })
 }
 
 func (b binder) operands(nodes []*pg.Node) []operand {
@@ -69,10 +81,18 @@ func (b binder) operands(nodes []*pg.Node) []operand {
 }
 
 func (b binder) operand(node *pg.Node) operand {
+	return located(b.translation, node, func() operand { return b.bind(node) })
+}
+
+func (b binder) bind(node *pg.Node) operand {
 	if b.grouping != nil {
 		if group, found := b.asGroup(node); found {
 			return group
 		}
+	}
+	if test := b.rowTest(node); test != nil {
+		checkSize(test)
+		return typed(test)
 	}
 	var result operand
 	switch kind := node.GetNode().(type) {
@@ -83,7 +103,7 @@ func (b binder) operand(node *pg.Node) operand {
 		if path[len(path)-1] == "" {
 			panic(unsupported("a * inside an expression"))
 		}
-		result = b.column(b.find(path))
+		result = b.reference(path)
 	case *pg.Node_TypeCast:
 		result = b.typeCast(kind.TypeCast)
 	case *pg.Node_AExpr:
@@ -93,10 +113,16 @@ func (b binder) operand(node *pg.Node) operand {
 	default:
 		result = typed(b.compound(node))
 	}
-	if result.value != nil && result.value.Size() > maxExpressionSize {
-		panic(refusef("an expression has more than %d parts once it is written out", maxExpressionSize))
+	if result.value != nil {
+		checkSize(result.value)
 	}
 	return result
+}
+
+func checkSize(e *expr.Expr) {
+	if e.Size() > maxExpressionSize {
+		panic(refusef("an expression has more than %d parts once it is written out", maxExpressionSize))
+	}
 }
 
 func (b binder) compound(node *pg.Node) *expr.Expr {
@@ -119,6 +145,10 @@ func (b binder) compound(node *pg.Node) *expr.Expr {
 		return b.choice(expr.Greatest, kind.MinMaxExpr.GetArgs())
 	case *pg.Node_SqlvalueFunction:
 		return b.valueFunction(kind.SqlvalueFunction)
+	case *pg.Node_SubLink:
+		return b.subLink(kind.SubLink)
+	case *pg.Node_GroupingFunc:
+		return b.groupingCall(kind.GroupingFunc)
 	default:
 		panic(unsupported(nodeName(node)))
 	}
@@ -153,11 +183,13 @@ func (b binder) literal(constant *pg.A_Const) operand {
 
 // condition binds what must be a boolean.
 func (b binder) condition(node *pg.Node, clause string) *expr.Expr {
-	value := b.operand(node)
-	if !value.untyped && value.typ().Kind != expr.Boolean {
-		panic(refusef("the argument of %s must be a boolean, not %s", clause, value.typeName()))
-	}
-	return b.cast(value, expr.Of(expr.Boolean))
+	return located(b.translation, node, func() *expr.Expr {
+		value := b.operand(node)
+		if !value.untyped && value.typ().Kind != expr.Boolean {
+			panic(refusef("the argument of %s must be a boolean, not %s", clause, value.typeName()))
+		}
+		return b.cast(value, expr.Of(expr.Boolean))
+	})
 }
 
 func (b binder) logic(node *pg.BoolExpr) *expr.Expr {
@@ -166,7 +198,8 @@ func (b binder) logic(node *pg.BoolExpr) *expr.Expr {
 	for _, arg := range node.GetArgs() {
 		args = append(args, b.condition(arg, word))
 	}
-	return expr.Test(map[string]expr.Op{"AND": expr.And, "OR": expr.Or, "NOT": expr.Not}[word], args...)
+	op := map[string]expr.Op{"AND": expr.And, "OR": expr.Or, "NOT": expr.Not}[word]
+	return expr.Test(op, b.guardInTurn(op, args)...)
 }
 
 func negateIf(negate bool, predicate *expr.Expr) *expr.Expr {
@@ -187,6 +220,7 @@ func (b binder) booleanTest(node *pg.BooleanTest) *expr.Expr {
 }
 
 func (b binder) caseOf(node *pg.CaseExpr) *expr.Expr {
+	b.series, b.place = nil, cmp.Or(b.place, "CASE")
 	// PostgreSQL looks at ELSE first when it chooses the type.
 	results := []operand{{value: expr.Null(expr.Of(expr.Text)), untyped: true}}
 	if node.GetDefresult() != nil {
@@ -210,7 +244,7 @@ func (b binder) caseOf(node *pg.CaseExpr) *expr.Expr {
 	for i, condition := range conditions {
 		args = append(args, condition, values[i+1])
 	}
-	return expr.Call(expr.Case, values[0].Type(), append(args, values[0])...)
+	return expr.Call(expr.Case, values[0].Type(), b.guardInTurn(expr.Case, append(args, values[0]))...)
 }
 
 // once guards an operand that SQL evaluates once, and that its translation will repeat.
@@ -225,6 +259,9 @@ func (b binder) choice(op expr.Op, nodes []*pg.Node) *expr.Expr {
 	values := b.unify(strings.ToUpper(string(op)), b.operands(nodes))
 	if len(values) == 1 {
 		return values[0]
+	}
+	if op == expr.Coalesce {
+		values = b.guardInTurn(op, values)
 	}
 	return expr.Call(op, values[0].Type(), values...)
 }

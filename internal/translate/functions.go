@@ -24,10 +24,12 @@ func functions() map[string]function {
 func (b binder) call(node *pg.FuncCall) *expr.Expr {
 	name := builtinName(node.GetFuncname())
 	switch {
-	case node.GetOver() != nil:
-		panic(unsupported("the window function " + name + "() OVER"))
 	case node.GetFuncVariadic():
 		panic(unsupported("VARIADIC"))
+	case node.GetOver() != nil || windowFunctions[name].result != nil:
+		return b.windowCall(node)
+	case name == seriesName:
+		return b.seriesCall(node)
 	case isAggregateCall(node):
 		return b.aggregate(name, node)
 	case b.functions[name] == nil:

@@ -23,7 +23,8 @@ func parseSelect(text string, offset int) *pg.SelectStmt {
 	parsed, err := pg.Parse(text)
 	if err != nil {
 		if syntax := new(parser.Error); errors.As(err, &syntax) && syntax.Cursorpos > offset {
-			err = fmt.Errorf("%w (character %d)", err, syntax.Cursorpos-offset)
+			characters := []rune(text)
+			err = fmt.Errorf("%w (%s)", err, lineAndColumn(string(characters[offset:min(syntax.Cursorpos-1, len(characters))])))
 		}
 		panic(refusef("%v", err))
 	}
@@ -84,10 +85,9 @@ func parseExpression(text string) *pg.Node {
 
 // nodeNames says what users call the parser's nodes that coal refuses.
 var nodeNames = map[string]string{
-	"sub_link": "a subquery in an expression", "a_array_expr": "an array", "a_indirection": "a subscript",
-	"row_expr": "a row constructor", "collate_clause": "COLLATE", "param_ref": "a parameter",
-	"grouping_set": "grouping by ROLLUP, CUBE or GROUPING SETS", "grouping_func": "GROUPING",
-	"range_function": "a function in FROM", "range_table_sample": "TABLESAMPLE", "named_arg_expr": "a named argument",
+	"a_array_expr": "an array", "a_indirection": "a subscript", "row_expr": "a row constructor",
+	"collate_clause": "COLLATE", "param_ref": "a parameter", "range_table_sample": "TABLESAMPLE",
+	"named_arg_expr": "a named argument", "range_table_func": "XMLTABLE", "set_to_default": "DEFAULT",
 }
 
 func nodeName(node *pg.Node) string {

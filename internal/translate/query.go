@@ -13,54 +13,65 @@ import (
 // SQL translates a requirement that is one SELECT.
 func (c Catalog) SQL(destination Destination, sql string) (*flow.Target, error) {
 	return c.translate(destination, func(t *translation) relation {
-		return query{translation: t}.statement(parseSelect(sql, 0))
+		result, err := catch(func() relation { return query{translation: t}.statement(parseSelect(sql, 0)) })
+		if err != nil {
+			panic(refusef("%v", withPosition(err, sql, t.at)))
+		}
+		return result
 	})
 }
 
-// query translates statements that can see some common table expressions.
+// query translates statements that can see some common table expressions, and the columns of some outer queries.
 type query struct {
 	*translation
 	with map[string]relation
+	// outer has the innermost scope last. Those in lateral are seen only by a LATERAL item of FROM.
+	outer, lateral []outerScope
+	depth          depth
+}
+
+func (q query) binder(scope relation, place string) binder {
+	b := q.translation.binder(scope, place)
+	b.query = &q
+	return b
 }
 
 func (q query) statement(statement *pg.SelectStmt) relation {
-	checkClauses(statement)
-	q = q.withClause(statement.GetWithClause())
-	var result relation
-	var order []sortKey
-	if statement.GetOp() == pg.SetOperation_SETOP_NONE {
-		result, order = q.block(statement)
-	} else {
-		result = q.union(statement)
-		order = sortKeys(statement.GetSortClause(), result.columns, func(*pg.Node) *expr.Expr {
-			panic(refusef("ORDER BY of a UNION takes only the names or positions of its columns"))
-		})
-	}
-	result.tables = nil
-	return q.limit(result, order, statement).materialize((*expr.Expr).Volatile)
+	return q.paddedStatement(statement).unpadded().settled()
 }
 
-func checkClauses(statement *pg.SelectStmt) {
-	distinct := statement.GetDistinctClause()
+func (q query) paddedStatement(statement *pg.SelectStmt) relation {
+	return located(q.translation, statement, func() relation {
+		q.checkClauses(statement)
+		q := q.withClause(statement.GetWithClause())
+		var result relation
+		var order []flow.Ordering
+		switch {
+		case len(statement.GetValuesLists()) > 0:
+			result = q.valueRows(statement.GetValuesLists())
+			order = q.orderOfResult(statement, result, "VALUES")
+		case statement.GetOp() == pg.SetOperation_SETOP_NONE:
+			result, order = q.block(statement)
+		default:
+			result = q.setOperation(statement)
+			order = q.orderOfResult(statement, result, setOperationName(statement))
+		}
+		result.tables = nil
+		return q.limit(result, order, statement).materialize((*expr.Expr).Volatile).settled()
+	})
+}
+
+func (q query) checkClauses(statement *pg.SelectStmt) {
 	switch {
 	case statement.GetIntoClause() != nil:
+		q.at = statement.GetIntoClause()
 		panic(unsupported("SELECT INTO"))
 	case len(statement.GetLockingClause()) > 0:
+		q.at = statement.GetLockingClause()[0].GetLockingClause()
 		panic(unsupported("locking rows with FOR UPDATE or FOR SHARE"))
-	case len(statement.GetValuesLists()) > 0:
-		panic(unsupported("VALUES"))
-	case len(statement.GetWindowClause()) > 0:
-		panic(unsupported("a window definition"))
-	case len(distinct) > 0 && distinct[0].GetNode() != nil:
-		panic(unsupported("DISTINCT ON"))
-	case statement.GetLimitOption() == pg.LimitOption_LIMIT_OPTION_WITH_TIES:
-		panic(unsupported("WITH TIES"))
 	case statement.GetWithClause().GetRecursive():
+		q.at = statement.GetWithClause()
 		panic(unsupported("WITH RECURSIVE"))
-	case statement.GetOp() == pg.SetOperation_SETOP_INTERSECT:
-		panic(unsupported("INTERSECT"))
-	case statement.GetOp() == pg.SetOperation_SETOP_EXCEPT:
-		panic(unsupported("EXCEPT"))
 	}
 }
 
@@ -71,95 +82,62 @@ func (q query) withClause(clause *pg.WithClause) query {
 	for _, node := range clause.GetCtes() {
 		common := node.GetCommonTableExpr()
 		name, statement := common.GetCtename(), common.GetCtequery().GetSelectStmt()
-		if statement == nil {
-			panic(refusef("WITH %s is %s; a requirement is one SELECT statement", name, nodeName(common.GetCtequery())))
-		}
-		if seen[name] {
-			panic(refusef("WITH names %q more than once", name))
-		}
+		q.with[name] = located(q.translation, node, func() relation {
+			if statement == nil {
+				panic(refusef("WITH %s is %s; a requirement is one SELECT statement", name, nodeName(common.GetCtequery())))
+			}
+			if seen[name] {
+				panic(refusef("WITH names %q more than once", name))
+			}
+			return q.statement(statement).as(&pg.Alias{Aliasname: name, Colnames: common.GetAliascolnames()}, nil)
+		})
 		seen[name] = true
-		q.with[name] = q.statement(statement).as(&pg.Alias{Aliasname: name, Colnames: common.GetAliascolnames()}, nil)
 	}
 	return q
 }
 
-// block translates one SELECT ... FROM, up to its DISTINCT.
-func (q query) block(statement *pg.SelectStmt) (relation, []sortKey) {
-	from := q.fromClause(statement.GetFromClause())
+// block translates one SELECT ... FROM, up to its DISTINCT. All that comes after WHERE is bound first, since that
+// tells which measures, windows and subqueries there are, and is then carried over the operations that make them.
+func (q query) block(statement *pg.SelectStmt) (relation, []flow.Ordering) {
+	rows := q.fromClause(statement.GetFromClause())
 	if where := statement.GetWhereClause(); where != nil {
-		from = from.where(q.binder(from, "WHERE").condition(where, "WHERE"))
+		rows = q.filter(rows, q.binder(rows, "WHERE").conjunction(where, "WHERE")).settled()
 	}
-	items, bind := selectItems(statement.GetTargetList(), from), q.binder(from, "")
+	if hasGroupingSets(statement.GetGroupClause()) {
+		rows = rows.opaque()
+	}
+	items, bind := q.selectItems(statement.GetTargetList(), rows), q.binder(rows, "")
 	if isGrouped(statement) {
-		bind.grouping = q.groupBy(statement.GetGroupClause(), items, from)
+		bind.grouping = q.groupBy(statement, items, rows)
 	}
-
-	result := relation{op: from.op, reads: from.reads, joins: from.joins}
+	having := expr.Bool(true)
+	if node := statement.GetHavingClause(); node != nil {
+		bind.place = "HAVING"
+		having = bind.conjunction(node, "HAVING")
+	}
+	bind.windows, bind.series, bind.place = q.newWindows(statement.GetWindowClause()), &series{}, ""
+	var selected relation
 	for _, item := range items {
-		value := bind.item(item)
-		result.columns = append(result.columns, column{name: item.name, value: value.concrete(), untyped: value.untyped})
+		selected.columns = append(selected.columns, bind.selected(item))
 	}
-	order := sortKeys(statement.GetSortClause(), result.columns, func(node *pg.Node) *expr.Expr {
-		return bind.operand(node).concrete()
-	})
-	if bind.grouping != nil {
-		having := expr.Bool(true)
-		if node := statement.GetHavingClause(); node != nil {
-			having = bind.condition(node, "HAVING")
-		}
-		aggregate, resolve := bind.grouping.build(from.op)
-		result, order = result.over(aggregate, resolve).where(resolve(having)), reorder(order, resolve)
-	}
-	if len(statement.GetDistinctClause()) > 0 {
-		order = reorder(order, func(key *expr.Expr) *expr.Expr {
-			if !expr.Contains(result.values(), key) {
-				panic(refusef("with SELECT DISTINCT, ORDER BY takes only what is selected"))
-			}
-			return expr.Ref(flow.ColumnOf(key), key.Type(), true)
-		})
-		result = result.distinct()
-	}
-	return result, order
-}
+	order := q.sortKeys(statement.GetSortClause(), selected.columns, bind.value)
+	distinctOn := q.distinctOn(statement, selected, order, bind.value)
 
-func (r relation) distinct() relation {
-	op := flow.NewAggregate(r.op, r.values(), nil)
-	r = r.over(op, func(e *expr.Expr) *expr.Expr { return op.Schema().Ref(flow.ColumnOf(e)) })
-	for i := range r.columns {
-		r.columns[i].untyped = false
+	if rows.columns = nil; bind.grouping != nil {
+		rows = q.filter(bind.grouping.apply(q.withLookups(rows, bind.grouping.exprs()...)), having)
 	}
-	return r
-}
-
-func (q query) union(statement *pg.SelectStmt) relation {
-	parts := []relation{q.statement(statement.GetLarg()), q.statement(statement.GetRarg())}
-	if len(parts[0].columns) != len(parts[1].columns) {
-		panic(refusef("the branches of UNION have %d and %d columns", len(parts[0].columns), len(parts[1].columns)))
-	}
-	result := relation{columns: slices.Clone(parts[0].columns), reads: parts[0].reads + parts[1].reads}
-	checkReads(result.reads)
-	for i := range result.columns {
-		left, right := &parts[0].columns[i], &parts[1].columns[i]
-		unified := q.unify("UNION", []operand{
-			{value: left.value, untyped: left.untyped}, {value: right.value, untyped: right.untyped},
+	rows = q.generate(bind.windows.apply(q.translation, rows), bind.series)
+	rows = q.withLookups(rows, slices.Concat(selected.values(), sortValues(order), distinctOn)...)
+	rows.columns = selected.over(nil, rows.carry).columns
+	switch {
+	case distinctOn != nil:
+		return rows.settled().firstOfEach(rows.carry.all(distinctOn), reorder(order, rows.carry))
+	case len(statement.GetDistinctClause()) > 0:
+		rows = rows.distinct()
+		return rows, reorder(order, func(key *expr.Expr) *expr.Expr {
+			return rows.columns[slices.IndexFunc(selected.values(), func(e *expr.Expr) bool { return expr.Same(e, key) })].value
 		})
-		left.value, right.value = unified[0], unified[1]
+	default:
+		return rows, reorder(order, rows.carry)
 	}
-	branches := make([]flow.Branch, len(parts))
-	for i, part := range parts {
-		part = part.materialize(everything)
-		branches[i].Input = part.op
-		for _, value := range part.values() {
-			branches[i].Columns = append(branches[i].Columns, value.Column())
-		}
-	}
-	union, outputs := flow.NewUnion(branches)
-	result.op = union
-	for i, id := range outputs {
-		result.columns[i] = column{name: result.columns[i].name, value: union.Schema().Ref(id)}
-	}
-	if !statement.GetAll() {
-		return result.distinct()
-	}
-	return result
 }

@@ -18,6 +18,15 @@ type relation struct {
 	tables []tableUse
 	// reads counts the sources read, with repeats, and joins the joins above the last union.
 	reads, joins int
+
+	// pending has the conditions that wait for an outer query's row. Each outer row sees the rows that pass them.
+	pending []*expr.Expr
+	// restricted is set while every row is one that some outer row sees.
+	restricted bool
+	// padded marks a global aggregate. An outer row that sees no row of it sees the values for a row of NULLs.
+	padded bool
+	// carry brings the expressions that were bound when the relation was last settled over to its operation.
+	carry carrier
 }
 
 type tableUse struct {
@@ -42,12 +51,13 @@ func (r relation) values() []*expr.Expr {
 	return values
 }
 
-// over returns the relation on another operation, with each column's value changed to suit.
-func (r relation) over(op flow.Operation, change func(*expr.Expr) *expr.Expr) relation {
+// over returns the relation on another operation, with all that it holds changed to suit.
+func (r relation) over(op flow.Operation, change carrier) relation {
 	r.op, r.columns = op, slices.Clone(r.columns)
 	for i := range r.columns {
-		r.columns[i].value = change(r.columns[i].value)
+		r.columns[i].value = change.one(r.columns[i].value)
 	}
+	r.pending, r.carry = change.all(r.pending), r.carry.then(change)
 	return r
 }
 
@@ -55,18 +65,72 @@ func everything(*expr.Expr) bool { return true }
 
 // materialize computes the chosen values here, in a Function.
 func (r relation) materialize(chosen func(*expr.Expr) bool) relation {
-	op := flow.NewFunction(r.op, slices.DeleteFunc(r.values(), func(e *expr.Expr) bool { return !chosen(e) })...)
+	values := slices.DeleteFunc(r.values(), func(e *expr.Expr) bool { return !chosen(e) })
+	if len(values) == 0 {
+		return r
+	}
+	r, change := r.ready(values...)
+	values = change.all(values)
+	op := flow.NewFunction(r.op, values...)
 	return r.over(op, func(e *expr.Expr) *expr.Expr {
-		if chosen(e) {
+		if expr.Contains(values, e) {
 			return op.Schema().Ref(flow.ColumnOf(e))
 		}
 		return e
 	})
 }
 
+// where applies the conditions that it can, and leaves pending those that read the outer row or may need them as a
+// guard.
 func (r relation) where(predicates ...*expr.Expr) relation {
-	r.op = flow.Where(r.op, expr.Conjuncts(predicates...)...)
+	conjuncts := expr.Conjuncts(predicates...)
+	if len(conjuncts) == 0 {
+		return r
+	}
+	r, change := r.following(relation.unpadded)
+	conjuncts = change.all(conjuncts)
+	correlated := slices.ContainsFunc(conjuncts, readsParameter)
+	guarded := correlated || r.hasUnaskedRows()
+	now := slices.DeleteFunc(slices.Clone(conjuncts), func(e *expr.Expr) bool {
+		return guarded && (readsParameter(e) || !e.Movable())
+	})
+	r.op, r.restricted = flow.Where(r.op, now...), r.restricted && !correlated
+	r.pending = slices.Concat(r.pending, expr.Without(conjuncts, now))
 	return r
+}
+
+// aggregate groups the rows of each outer row apart. The result has a column for each group, then for each measure.
+func (r relation) aggregate(groups []*expr.Expr, measures []flow.Measure) relation {
+	r, change := r.keyed(exprsOf(groups, measures)...)
+	groups, measures = change.all(groups), mapMeasures(measures, change)
+	op := flow.NewAggregate(r.op, slices.Concat(groups, r.keys()), measures)
+	result := relation{op: op, reads: r.reads, joins: r.joins, restricted: r.restricted, padded: len(groups) == 0}
+	for _, condition := range r.pending {
+		if inner, outer, isKey := asKey(condition); isKey {
+			condition = expr.Test(expr.Equal, op.Schema().Ref(flow.ColumnOf(inner)), outer)
+		}
+		result.pending = append(result.pending, condition)
+	}
+	for _, group := range groups {
+		result.columns = append(result.columns, column{value: op.Schema().Ref(flow.ColumnOf(group))})
+	}
+	for _, measure := range measures {
+		value := op.Schema().Ref(op.ColumnOf(measure))
+		if result.padded && len(result.pending) > 0 {
+			value = padding(value, measure.Summary)
+		}
+		result.columns = append(result.columns, column{value: value})
+	}
+	return result
+}
+
+// padding gives a measure its value for no rows where its column is NULL.
+func padding(measure *expr.Expr, summary flow.Summary) *expr.Expr {
+	measure = expr.Ref(measure.Column(), measure.Type(), true)
+	if summary == flow.Count || summary == flow.SumOfCounts {
+		return expr.Call(expr.Coalesce, measure.Type(), measure, expr.Call(expr.Cast, measure.Type(), expr.Int(0)))
+	}
+	return measure
 }
 
 func (r relation) table(alias string) (tableUse, bool) {
@@ -122,6 +186,18 @@ func (r relation) star(qualifier string) []column {
 
 func (r relation) has(name string) bool {
 	return slices.ContainsFunc(r.columns, func(c column) bool { return c.name == name })
+}
+
+// offers reports whether a reference is to this scope, and not to an outer one.
+func (r relation) offers(path []string) bool {
+	qualifier, name := splitReference(path)
+	if qualifier != "" {
+		_, found := r.table(qualifier)
+		return found
+	}
+	return r.has(name) || slices.ContainsFunc(r.tables, func(use tableUse) bool {
+		return use.source != nil && use.source.Unreadable[name] != ""
+	})
 }
 
 // find returns the one column that a reference names.

@@ -13,31 +13,38 @@ type selectItem struct {
 	starred column
 }
 
-func selectItems(targets []*pg.Node, from relation) []selectItem {
+func (t *translation) selectItems(targets []*pg.Node, from relation) []selectItem {
 	var items []selectItem
 	for _, node := range targets {
 		target := node.GetResTarget()
 		if path := names(target.GetVal().GetColumnRef().GetFields()); len(path) > 0 && path[len(path)-1] == "" {
 			qualifier, _ := splitReference(path)
-			for _, column := range from.star(qualifier) {
+			for _, column := range located(t, node, func() []column { return from.star(qualifier) }) {
 				items = append(items, selectItem{name: column.name, starred: column})
 			}
 			continue
 		}
-		name := target.GetName()
-		if name == "" {
-			name, _ = defaultName(target.GetVal())
-		}
-		items = append(items, selectItem{name: name, node: target.GetVal()})
+		items = append(items, selectItem{name: targetName(target), node: target.GetVal()})
 	}
 	return items
 }
 
-func (b binder) item(item selectItem) operand {
-	if item.node == nil {
-		return b.column(item.starred)
+func targetName(target *pg.ResTarget) string {
+	if target.GetName() != "" {
+		return target.GetName()
 	}
-	return b.operand(item.node)
+	name, _ := defaultName(target.GetVal())
+	return name
+}
+
+func (b binder) selected(item selectItem) column {
+	if item.node == nil {
+		return column{name: item.name, value: b.column(item.starred).value}
+	}
+	return located(b.translation, item.node, func() column {
+		value := b.operand(item.node)
+		return column{name: item.name, value: value.concrete(), untyped: value.untyped}
+	})
 }
 
 // defaultName names a column as PostgreSQL does when the query does not. A firm name outlives a cast.
@@ -58,6 +65,10 @@ func defaultName(node *pg.Node) (name string, firm bool) {
 		return through(node.TypeCast.GetArg(), last(node.TypeCast.GetTypeName().GetNames()))
 	case *pg.Node_CaseExpr:
 		return through(node.CaseExpr.GetDefresult(), "case")
+	case *pg.Node_SubLink:
+		return subqueryName(node.SubLink)
+	case *pg.Node_GroupingFunc:
+		return "grouping", true
 	case *pg.Node_CoalesceExpr:
 		return "coalesce", true
 	case *pg.Node_MinMaxExpr:
@@ -70,6 +81,25 @@ func defaultName(node *pg.Node) (name string, firm bool) {
 		}
 	}
 	return "?column?", false
+}
+
+// subqueryName is that of a scalar subquery's column. It is empty, and so refused, for a star.
+func subqueryName(link *pg.SubLink) (name string, firm bool) {
+	switch link.GetSubLinkType() {
+	case pg.SubLinkType_EXISTS_SUBLINK:
+		return "exists", true
+	case pg.SubLinkType_EXPR_SUBLINK:
+		statement := link.GetSubselect().GetSelectStmt()
+		for statement.GetLarg() != nil {
+			statement = statement.GetLarg()
+		}
+		if len(statement.GetTargetList()) == 0 {
+			return "column1", true
+		}
+		return targetName(statement.GetTargetList()[0].GetResTarget()), true
+	default:
+		return "?column?", false
+	}
 }
 
 func valueFunctionName(function *pg.SQLValueFunction) string {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/agnivade/levenshtein"
+	"google.golang.org/protobuf/proto"
 
 	"coal.dev/coal/internal/expr"
 	"coal.dev/coal/internal/flow"
@@ -52,6 +53,11 @@ type translation struct {
 	functions   map[string]function
 	trustedKeys map[string]bool
 	volatiles   int
+	// lookups has the subqueries by their roles, and subqueries counts each time that one was translated.
+	lookups    map[flow.Role]*lookup
+	subqueries int
+	// at is the part of the SQL that is being translated.
+	at proto.Message
 }
 
 type refusal string
@@ -88,6 +94,7 @@ func within[Result any](part string, work func() Result) Result {
 
 func (c Catalog) translate(destination Destination, build func(*translation) relation) (*flow.Target, error) {
 	t := &translation{catalog: c, destination: destination, functions: functions(), trustedKeys: map[string]bool{}}
+	t.lookups = map[flow.Role]*lookup{}
 	return catch(func() *flow.Target { return t.target(build(t)) })
 }
 

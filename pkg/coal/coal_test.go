@@ -34,7 +34,7 @@ func Example() {
 	_, err := design.Remove("routes")
 	fmt.Println(len(design.Requirements()), "left;", err)
 	// Output:
-	// column "totl" does not exist in orders; did you mean "total"?
+	// column "totl" does not exist in orders; did you mean "total"? (line 1, column 12)
 	// has a Kettle job: true
 	// totals reuses 2 of 4 operations
 	// 1 left; the design has no requirement "routes"

@@ -16,7 +16,7 @@ import (
 
 // Promise 1 lets only a quotient or an average differ, and only after 12 significant digits.
 var (
-	hasQuotient = regexp.MustCompile(`(?i)/|\bavg\b`)
+	hasQuotient = regexp.MustCompile(`(?i)/|\b(avg|stddev\w*|variance|var_\w+)\b`)
 	tolerance   = big.NewRat(1, 100_000_000_000)
 )
 

@@ -32,3 +32,30 @@ func TestSQLMeansWhatItDoesInPostgres(t *testing.T) {
 		db.check(t, shop.Design(engine), readCases(t, "semantics", "queries"))
 	})
 }
+
+func TestSubqueriesMeanWhatTheyDoInPostgres(t *testing.T) {
+	db := newShop(t)
+	var sound, failing []testCase
+	for _, c := range readCases(t, "subqueries") {
+		if c.Fails == nil {
+			sound = append(sound, c)
+		} else {
+			failing = append(failing, c)
+		}
+	}
+	onEachEngine(t, func(t *testing.T, engine v1alpha1.Engine) {
+		db.check(t, shop.Design(engine), sound)
+		db.check(t, shop.Design(engine), failing)
+	})
+}
+
+func TestAnalyticsMeanWhatTheyDoInPostgres(t *testing.T) {
+	db := newShop(t)
+	const zone = "Europe/Madrid"
+	db.exec(t, "set time zone '"+zone+"'")
+	onEachEngine(t, func(t *testing.T, engine v1alpha1.Engine) {
+		design := shop.Design(engine)
+		design.Spec.TimeZone = zone
+		db.check(t, design, readCases(t, "analytics"))
+	})
+}

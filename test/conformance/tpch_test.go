@@ -78,3 +78,39 @@ func TestThePapersSixQueriesMergedReadEachSourceOnce(t *testing.T) {
 		}
 	})
 }
+
+func TestAllOfTPCHInOneDesign(t *testing.T) {
+	db := newDatabase(t)
+	must(t, tpch.Load(t.Context(), db.uri, 0.02))
+	db.exec(t, "create index on lineitem (l_partkey)") // PostgreSQL runs a correlated subquery once for each row.
+	queries, err := tpch.Queries()
+	must(t, err)
+	var cases []testCase
+	for i, query := range queries {
+		cases = append(cases, testCase{Name: fmt.Sprint("q", i+1), SQL: query})
+	}
+	example, err := manifest.Read([]string{"../../examples/tpch/design.yaml"}, nil)
+	must(t, err)
+	onEachEngine(t, func(t *testing.T, engine v1alpha1.Engine) {
+		design := example.Design.DeepCopy()
+		design.Spec.Engine = engine
+		db.check(t, design, cases)
+		if empty := db.emptyTables(t, cases); len(cases) != 22 || len(empty) > 0 {
+			t.Errorf("of %d queries, these prove nothing: %v", len(cases), empty)
+		}
+	})
+}
+
+// emptyTables names the cases whose table has no row, or none but NULLs.
+func (db database) emptyTables(t *testing.T, cases []testCase) []string {
+	t.Helper()
+	var empty []string
+	for _, c := range cases {
+		var found bool
+		must(t, db.QueryRow(t.Context(), "select exists (select from marts."+c.table()+" r where not r is null)").Scan(&found))
+		if !found {
+			empty = append(empty, c.Name)
+		}
+	}
+	return empty
+}
