@@ -11,7 +11,6 @@ type valueSet struct {
 }
 
 var (
-	anyValue = valueSet{null: true, lowest: true}
 	notNull  = valueSet{lowest: true}
 	onlyNull = valueSet{null: true}
 )
