@@ -52,6 +52,8 @@ func TestImplies(t *testing.T) {
 		{since(daysAgo(0)), test(expr.Greater, d, daysAgo(1)), stricter},
 		{since(moved(daysAgo(0), -1, 0)), since(daysAgo(90)), stricter},
 		{since(moved(daysAgo(0), -1, 0)), since(daysAgo(30)), neither},
+		{since(daysAgo(29)), since(moved(daysAgo(0), -1, 0)), neither},
+		{test(expr.Less, n, literal(expr.Numeric, "-1.55")), test(expr.Less, n, literal(expr.Numeric, "-1.5")), stricter},
 		{since(truncated("month", daysAgo(0))), since(moved(daysAgo(0), -12, 0)), stricter},
 		{is(extract("year", d), expr.Equal, 1995), days("1995-01-01", "1996-01-01"), same},
 		{

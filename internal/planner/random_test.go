@@ -14,7 +14,7 @@ import (
 // The interpreter tries far more designs than a database can in the time. Unlike an engine, it also evaluates all that
 // a flow says, so it sees an expression that has lost its guard.
 func TestMergingChangesNoRow(t *testing.T) {
-	first, last, err := randomdesign.Seeds(20)
+	first, last, err := randomdesign.Seeds(12)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -37,9 +37,9 @@ func (v variation) condition(tables scope) string {
 		return fmt.Sprintf("(%s or %s)", v.in("left").condition(tables), v.in("right").fill(tables, conditions...))
 	case n == 2:
 		return fmt.Sprintf("not (%s and %s)", v.in("left").condition(tables), v.in("right").fill(tables, conditions...))
-	case n == 3:
+	case n == 3 && v.depth == 0: // A correlated subquery may not call random().
 		return v.fill(tables, "(@a = # and &b < ? or @a > 1 and &b >= #)", "@a < 3", "(@a < ? or random() < 2)")
-	case n < 7 && v.depth < deepest && has("subquery"):
+	case n < 7 && v.depth < deepest:
 		return v.nested("subquery").subqueryCondition(tables)
 	default:
 		return v.fill(tables, conditions...)

@@ -62,17 +62,13 @@ func (v variation) derived(source string) string {
 	case 6:
 		return "select *" + rows(v, source) + v.limit(len(columns))
 	case 7:
-		if has("window") {
-			return selectAll(map[string]string{"b": v.window(own)}) + rows(v, source)
-		}
+		return selectAll(map[string]string{"b": v.window(own)}) + rows(v, source)
+	default:
+		return v.pick("distinct", "select *", "select distinct *") + rows(v, source)
 	}
-	return v.pick("distinct", "select *", "select distinct *") + rows(v, source)
 }
 
 func (v variation) setOperation() string {
-	if !has("sets") {
-		return v.pick("set operation", " union all ", " union all ", " union ")
-	}
 	return v.pick("set operation", " union all ", " union all ", " union all ", " union ", " union ",
 		" intersect ", " except ", " intersect all ", " except all ")
 }
@@ -99,10 +95,7 @@ func (v variation) from() (string, scope) {
 		parent := v.number("parent", len(sources))
 		source, on := v.link(v.source(sources[parent]), tables[parent], alias+".")
 		sources, tables = append(sources, source), append(tables, alias+".")
-		kinds := []string{"join", "join", "join", "left join", "left join", "left join", "right join"}
-		if has("full") {
-			kinds = append(kinds, "full join")
-		}
+		kinds := []string{"join", "join", "join", "left join", "left join", "left join", "right join", "full join"}
 		if v.oneIn("more", 4) {
 			on += " and " + v.in("on").fill(scope{tables[parent], alias + ".", alias + "."}, conditions...)
 		}

@@ -50,14 +50,10 @@ func (v variation) details() string {
 	values := v.several("dimension", 1, 4, func(v variation) string { return v.dimension(tables) })
 	switch v.number("extra", 5) {
 	case 0, 1:
-		if has("window") {
-			values = append(values, v.several("window", 1, 2, func(v variation) string { return v.window(tables) })...)
-		}
+		values = append(values, v.several("window", 1, 2, func(v variation) string { return v.window(tables) })...)
 	case 2:
-		if has("subquery") {
-			rest, inner := v.nested("scalar").subquery(tables)
-			values = append(values, "(select "+v.in("scalar").fill(inner, "count(*)", "sum(@n)", "min(@s)")+rest+")")
-		}
+		rest, inner := v.nested("scalar").subquery(tables)
+		values = append(values, "(select "+v.in("scalar").fill(inner, "count(*)", "sum(@n)", "min(@s)")+rest+")")
 	}
 	query := v.pick("distinct", "select ", "select ", "select distinct ") + named(values) + from +
 		v.where(v.conditions(tables, 2))
@@ -80,12 +76,12 @@ func (v variation) summary() string {
 	from, tables := v.from()
 	groups, measures, where := v.cube(tables)
 	values, grouping := slices.Concat(groups, measures), clause("group by", groups, ", ")
-	if len(groups) > 0 && v.oneIn("sets", 6) && has("rollup") {
+	if len(groups) > 0 && v.oneIn("sets", 6) {
 		grouping = fmt.Sprintf(" group by "+v.pick("sets kind", "rollup (%s)", "cube (%s)", "grouping sets ((%s), ())"),
 			strings.Join(groups, ", "))
 		values = append(values, "grouping("+groups[0]+")")
 	}
-	if v.oneIn("ranked", 8) && has("window") {
+	if v.oneIn("ranked", 8) {
 		values = append(values, v.pick("rank", "rank() over (order by count(*))", "sum(count(*)) over ()"))
 	}
 	query := "select " + named(values) + from + v.where(where) + grouping
