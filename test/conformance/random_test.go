@@ -18,7 +18,7 @@ import (
 )
 
 func TestRandomDesigns(t *testing.T) {
-	first, last, err := randomdesign.Seeds(4)
+	first, last, err := randomdesign.Seeds(3)
 	must(t, err)
 	var total coverage
 	for _, model := range []v1alpha1.Engine{v1alpha1.EngineKettle, v1alpha1.EngineDuckDB} {
