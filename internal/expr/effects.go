@@ -34,8 +34,10 @@ func canFail(op Op, typ Type, args []*Expr) bool {
 		return typ.IsInteger() && resultBits(op, args) >= typ.Bits()-1
 	case Divide, Modulo:
 		return !args[1].IsValue() || args[1].sign() <= 0
-	case Sqrt, Ln, Ln1p, Exp, Power, MakeDate, Single, Fail:
+	case Sqrt, Ln, Ln1p, Log10, Exp, Power, Sin, Cos, Tan, Asin, Acos, Character, MakeDate, Single, Fail:
 		return true
+	case Repeat:
+		return magnitudeBits(args[1]) > 10
 	case AddInterval: // Two thousand years take no real row out of the calendar.
 		return magnitudeBits(args[1]) > 15 || magnitudeBits(args[2]) > 56
 	case Substring:

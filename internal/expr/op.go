@@ -74,26 +74,51 @@ const (
 	Ln1p     Op = "ln1p"  // Ln of one more than a double, without losing the digits of a small one
 	Exp      Op = "exp"   // a double; fails on overflow
 	Power    Op = "power" // two doubles; fails where the result is no finite number
+	Log10    Op = "log10" // a double; fails at zero and below
+	Sin      Op = "sin"   // a double; fails on an infinity, as do Cos and Tan
+	Cos      Op = "cos"
+	Tan      Op = "tan"
+	Asin     Op = "asin" // a double; fails outside -1 to 1, as does Acos
+	Acos     Op = "acos"
+	Atan2    Op = "atan2" // two doubles
 )
 
 // Text. Positions and lengths count code points, from 1.
 const (
-	Concat     Op = "||" // two or more texts
-	Lower      Op = "lower"
-	Upper      Op = "upper"
-	Length     Op = "length"
-	Substring  Op = "substring" // text, start, and an optional count that fails when negative
-	Left       Op = "left"      // text, count; a negative count drops from the other end
-	Right      Op = "right"     // text, count; likewise
-	TrimLeft   Op = "ltrim"     // text, characters
-	TrimRight  Op = "rtrim"     // text, characters
-	PadLeft    Op = "lpad"      // text, length, fill; cuts a longer text
-	PadRight   Op = "rpad"      // text, length, fill; cuts a longer text
-	Replace    Op = "replace"   // text, from, to
-	Position   Op = "strpos"    // text, what to find
-	SplitPart  Op = "split_part"
-	StartsWith Op = "starts_with"
-	MD5        Op = "md5"
+	Concat      Op = "||" // two or more texts
+	Lower       Op = "lower"
+	Upper       Op = "upper"
+	Length      Op = "length"
+	Substring   Op = "substring" // text, start, and an optional count that fails when negative
+	Left        Op = "left"      // text, count; a negative count drops from the other end
+	Right       Op = "right"     // text, count; likewise
+	TrimLeft    Op = "ltrim"     // text, characters
+	TrimRight   Op = "rtrim"     // text, characters
+	PadLeft     Op = "lpad"      // text, length, fill; cuts a longer text
+	PadRight    Op = "rpad"      // text, length, fill; cuts a longer text
+	Replace     Op = "replace"   // text, from, to
+	Position    Op = "strpos"    // text, what to find
+	SplitPart   Op = "split_part"
+	StartsWith  Op = "starts_with"
+	MD5         Op = "md5"
+	Reverse     Op = "reverse"
+	Repeat      Op = "repeat"    // text, count; fails beyond a gigabyte
+	Translate   Op = "translate" // text, from, to
+	Initcap     Op = "initcap"
+	OctetLength Op = "octet_length"
+	CodePoint   Op = "ascii" // of the first character, or 0
+	Character   Op = "chr"   // fails for a number that is no character's code point
+)
+
+// Regular expressions. The second argument is a constant in the portable form of package pattern, which has
+// checked that engines agree on it. Any third is a constant too.
+const (
+	Matches Op = "regexp_like"
+	// Capture takes the number of a group, or 0 for all of the first match. It gives the empty string for no match.
+	Capture Op = "regexp_capture"
+	// ReplaceFirst takes a replacement, in which \0 to \9 stand for groups, and \\ for a backslash.
+	ReplaceFirst Op = "regexp_replace"
+	ReplaceAll   Op = "regexp_replace_all" // likewise; the pattern matches no empty text
 )
 
 // Dates and times.
@@ -125,9 +150,11 @@ func Ops() []Op {
 		And, Or, Not, IsNull, Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual, In, Like,
 		Case, Coalesce, Greatest, Least, Single, Fail, Cast,
 		Add, Subtract, Multiply, Divide, Modulo, Negate, Abs, Round, Trunc, Floor, Ceil, Sqrt, Ln, Exp, Power,
-		Ln1p,
+		Ln1p, Log10, Sin, Cos, Tan, Asin, Acos, Atan2,
 		Concat, Lower, Upper, Length, Substring, Left, Right, TrimLeft, TrimRight, PadLeft, PadRight,
 		Replace, Position, SplitPart, StartsWith, MD5,
+		Reverse, Repeat, Translate, Initcap, OctetLength, CodePoint, Character,
+		Matches, Capture, ReplaceFirst, ReplaceAll,
 		AddDays, DaysBetween, MicrosecondsBetween, AddInterval, Extract, Truncate, ToLocal, FromLocal, MakeDate,
 	}
 }

@@ -143,6 +143,8 @@ func (b binder) compound(node *pg.Node) *expr.Expr {
 			return b.choice(expr.Least, kind.MinMaxExpr.GetArgs())
 		}
 		return b.choice(expr.Greatest, kind.MinMaxExpr.GetArgs())
+	case *pg.Node_AIndirection:
+		return b.subscript(kind.AIndirection)
 	case *pg.Node_SqlvalueFunction:
 		return b.valueFunction(kind.SqlvalueFunction)
 	case *pg.Node_SubLink:

@@ -13,11 +13,29 @@ func (b binder) typeCast(node *pg.TypeCast) operand {
 	if builtinName(name.GetNames()) == "interval" && len(name.GetArrayBounds()) == 0 {
 		return operand{interval: b.intervalOf(value, modifiers(name))}
 	}
-	to := typeOf(name)
-	if to.IsTemporal() && len(name.GetTypmods()) > 0 {
-		panic(unsupported("a cast to a timestamp with a precision"))
+	return typed(b.castWithPrecision(value, typeOf(name), name))
+}
+
+// castWithPrecision is cast, with the rounding of a timestamp(p), which no expr.Type holds.
+func (t *translation) castWithPrecision(value operand, to expr.Type, name *pg.TypeName) *expr.Expr {
+	if precision := modifiers(name); to.IsTemporal() && len(precision) > 0 {
+		return t.roundTime(t.cast(value, to), precision[0])
 	}
-	return typed(b.cast(value, to))
+	return t.cast(value, to)
+}
+
+// castFunctions are casts that are written as calls, such as date(x).
+func castFunctions() map[string]function {
+	all := map[string]function{}
+	for _, name := range []string{"date", "text", "bool", "int2", "int4", "int8", "float4", "float8"} {
+		all[name] = func(t *translation, args []operand) *expr.Expr {
+			if len(args) != 1 {
+				return nil
+			}
+			return t.cast(args[0], expr.Of(kinds[name]))
+		}
+	}
+	return all
 }
 
 func (t *translation) parse(text string, typ expr.Type) *expr.Expr {
@@ -52,10 +70,12 @@ func (t *translation) convert(value *expr.Expr, to expr.Type) *expr.Expr {
 		return toNumeric(value)
 	case from.IsTemporal() && to.IsTemporal():
 		return t.convertTime(value, to.Kind)
+	case to.IsText() && from.Kind == expr.Instant:
+		return expr.Call(expr.Cast, to, t.instantToText(value))
 	case to.IsText() && !from.IsText():
 		return expr.Call(expr.Cast, to, toText(value))
 	case from.IsText() && to.Kind == expr.Instant:
-		panic(unsupported("a cast from text to timestamp with time zone, other than of a literal,"))
+		return t.textToInstant(t.text(typed(value)))
 	case from.IsText(), from.IsNumber() && to.IsNumber(),
 		from.Kind == expr.Boolean && to.Kind == expr.Integer, from.Kind == expr.Integer && to.Kind == expr.Boolean:
 		return expr.Call(expr.Cast, to, value)
@@ -73,7 +93,7 @@ func toText(value *expr.Expr) *expr.Expr {
 	switch {
 	case from.Kind == expr.Double && bounded && digits <= 15 && args[0].Type().Scale == 0: // As from date_part.
 		return toText(args[0])
-	case from.IsFloat() || from.Kind == expr.Instant:
+	case from.IsFloat():
 		panic(unsupported("a cast from " + string(from.Kind) + " to text"))
 	case from.Scaling != expr.Fixed:
 		return branchesToText(value)

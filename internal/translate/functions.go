@@ -17,7 +17,9 @@ type function func(t *translation, args []operand) *expr.Expr
 func functions() map[string]function {
 	all := numberFunctions()
 	maps.Copy(all, textFunctions())
+	maps.Copy(all, patternFunctions())
 	maps.Copy(all, timeFunctions())
+	maps.Copy(all, castFunctions())
 	return all
 }
 

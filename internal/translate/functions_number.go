@@ -1,6 +1,7 @@
 package translate
 
 import (
+	"math"
 	"slices"
 
 	"coal.dev/coal/internal/expr"
@@ -8,6 +9,7 @@ import (
 
 func numberFunctions() map[string]function {
 	power := firstOf(ofNumerics(2, numericPower), ofDoubles(expr.Power, 2))
+	log10 := firstOf(ofNumerics(1, numericLog10), ofDoubles(expr.Log10, 1))
 	ceil := firstOf(toWhole(expr.Ceil), ofDoubles(expr.Ceil, 1))
 	return map[string]function{
 		"abs":   abs,
@@ -16,10 +18,19 @@ func numberFunctions() map[string]function {
 		"trunc": firstOf(toDigits(expr.Trunc), ofDoubles(expr.Trunc, 1)),
 		"floor": firstOf(toWhole(expr.Floor), ofDoubles(expr.Floor, 1)),
 		"ceil":  ceil, "ceiling": ceil,
-		"mod":   mod,
-		"sqrt":  firstOf(ofNumerics(1, byDouble(expr.Sqrt)), ofDoubles(expr.Sqrt, 1)),
-		"ln":    firstOf(ofNumerics(1, numericLn), ofDoubles(expr.Ln, 1)),
-		"exp":   firstOf(ofNumerics(1, byDouble(expr.Exp)), ofDoubles(expr.Exp, 1)),
+		"mod":  mod,
+		"sqrt": firstOf(ofNumerics(1, byDouble(expr.Sqrt)), ofDoubles(expr.Sqrt, 1)),
+		"ln":   firstOf(ofNumerics(1, numericLn), ofDoubles(expr.Ln, 1)),
+		"exp":  firstOf(ofNumerics(1, byDouble(expr.Exp)), ofDoubles(expr.Exp, 1)),
+		"log":  firstOf(log10, logToBase), "log10": log10,
+		"sin": ofDoubles(expr.Sin, 1), "cos": ofDoubles(expr.Cos, 1), "tan": ofDoubles(expr.Tan, 1),
+		"asin": ofDoubles(expr.Asin, 1), "acos": ofDoubles(expr.Acos, 1), "atan2": ofDoubles(expr.Atan2, 2),
+		"atan":    withConstant(expr.Atan2, 1),
+		"radians": withConstant(expr.Multiply, math.Pi/180), "degrees": withConstant(expr.Divide, math.Pi/180),
+		"pi":           pi,
+		"div":          div,
+		"width_bucket": widthBucket,
+		"num_nulls":    countWhere(true), "num_nonnulls": countWhere(false),
 		"power": power, "pow": power,
 		"random": func(t *translation, args []operand) *expr.Expr {
 			if len(args) > 0 {
@@ -35,6 +46,45 @@ func isNumeric(arg operand) bool { return arg.typ().Kind == expr.Numeric }
 // ofDoubles is a function of doubles, which PostgreSQL also chooses for integers.
 func ofDoubles(op expr.Op, arity int) function {
 	return direct(op, expr.Double, slices.Repeat(signature{expr.Double}, arity))
+}
+
+// withConstant is a function of one double, which is an Op of that and a constant.
+func withConstant(op expr.Op, second float64) function {
+	return func(t *translation, args []operand) *expr.Expr {
+		return ofDoubles(op, 2)(t, append(slices.Clip(args), typed(t.double(second))))
+	}
+}
+
+func pi(t *translation, args []operand) *expr.Expr {
+	if len(args) > 0 {
+		return nil
+	}
+	return t.double(math.Pi)
+}
+
+// div divides exactly, as a quotient could round up to the next whole number.
+func div(t *translation, args []operand) *expr.Expr {
+	values := t.fit(args, signature{expr.Numeric, expr.Numeric})
+	if values == nil {
+		return nil
+	}
+	repeatable("div", values...)
+	multiple := t.minus(values[0], t.remainder(values[0], values[1]))
+	return t.function("round", []operand{typed(t.quotient(multiple, values[1]))})
+}
+
+// countWhere counts the arguments that are NULL, or those that are not.
+func countWhere(null bool) function {
+	return func(t *translation, args []operand) *expr.Expr {
+		if len(args) == 0 {
+			return nil
+		}
+		count := expr.Int(0)
+		for _, arg := range args {
+			count = t.plus(count, t.as(expr.Integer, negateIf(!null, expr.Test(expr.IsNull, arg.concrete()))))
+		}
+		return count
+	}
 }
 
 func abs(t *translation, args []operand) *expr.Expr {

@@ -1,6 +1,7 @@
 package translate
 
 import (
+	"math"
 	"slices"
 	"strconv"
 
@@ -46,6 +47,20 @@ func (t *translation) nearOne(value *expr.Expr) (test, logarithm *expr.Expr) {
 func numericLn(t *translation, values []*expr.Expr) *expr.Expr {
 	near, logarithm := t.nearOne(values[0])
 	return expr.Call(expr.Case, logarithm.Type(), near, logarithm, t.inDoubles(expr.Ln, values[0]))
+}
+
+func numericLog10(t *translation, values []*expr.Expr) *expr.Expr {
+	near, logarithm := t.nearOne(values[0])
+	return t.either(near, t.quotient(logarithm, t.double(math.Ln10)), t.inDoubles(expr.Log10, values[0]))
+}
+
+// logToBase has no overload for doubles, so it takes integers as numerics.
+func logToBase(t *translation, args []operand) *expr.Expr {
+	values := t.fit(args, signature{expr.Numeric, expr.Numeric})
+	if values == nil {
+		return nil
+	}
+	return t.unlessNull(t.as(expr.Numeric, t.quotient(numericLn(t, values[1:]), numericLn(t, values[:1]))), values...)
 }
 
 // maxExactPower bounds the exponents that are multiplied out.

@@ -1,6 +1,7 @@
 package translate
 
 import (
+	"slices"
 	"strings"
 
 	"coal.dev/coal/internal/expr"
@@ -11,14 +12,25 @@ func textFunctions() map[string]function {
 	space := expr.String(" ")
 	length := direct(expr.Length, integer, signature{text})
 	position := direct(expr.Position, integer, signature{text, text})
-	substring := firstOf(substringOf(signature{text, integer}), substringOf(signature{text, integer, integer}))
+	substring := firstOf(
+		direct(expr.Substring, text, signature{text, integer}),
+		direct(expr.Substring, text, signature{text, integer, integer}))
 	trimLeft := direct(expr.TrimLeft, text, signature{text, text}, space)
 	return map[string]function{
-		"lower":  direct(expr.Lower, text, signature{text}),
-		"upper":  direct(expr.Upper, text, signature{text}),
-		"length": length, "char_length": length, "character_length": length,
+		"reverse":      direct(expr.Reverse, text, signature{text}),
+		"repeat":       direct(expr.Repeat, text, signature{text, integer}),
+		"translate":    direct(expr.Translate, text, signature{text, text, text}),
+		"initcap":      direct(expr.Initcap, text, signature{text}),
+		"ascii":        direct(expr.CodePoint, integer, signature{text}),
+		"chr":          direct(expr.Character, text, signature{integer}),
+		"octet_length": octetLength,
+		"overlay":      overlay,
+		"format":       format,
+		"lower":        direct(expr.Lower, text, signature{text}),
+		"upper":        direct(expr.Upper, text, signature{text}),
+		"length":       length, "char_length": length, "character_length": length,
 		"strpos": position, "position": position,
-		"substring": substring, "substr": substring,
+		"substring": firstOf(withoutFlags(withPattern(0, firstGroup)), notText(substring)), "substr": substring,
 		"left":  direct(expr.Left, text, signature{text, integer}),
 		"right": direct(expr.Right, text, signature{text, integer}),
 		"ltrim": trimLeft,
@@ -48,9 +60,37 @@ func textCall(op expr.Op, args ...*expr.Expr) *expr.Expr {
 
 func (t *translation) text(value operand) *expr.Expr { return t.cast(value, expr.Of(expr.Text)) }
 
-// substringOf refuses text as the second argument, quoted digits too: PostgreSQL reads it as a regular expression.
-func substringOf(parameters signature) function {
-	call := direct(expr.Substring, expr.Text, parameters)
+func lengthOf(text *expr.Expr) *expr.Expr { return expr.Call(expr.Length, expr.Of(expr.Integer), text) }
+
+// widened pads a text to a width, and never cuts it.
+func widened(pad expr.Op, text *expr.Expr, width int, fill string) *expr.Expr {
+	size := expr.Call(expr.Greatest, expr.Of(expr.Integer), lengthOf(text), expr.Int(int64(width)))
+	return textCall(pad, text, size, expr.String(fill))
+}
+
+func octetLength(t *translation, args []operand) *expr.Expr {
+	if len(args) != 1 || !args[0].typ().IsText() {
+		return nil
+	}
+	return expr.Call(expr.OctetLength, expr.Of(expr.Integer), t.padded(args[0]))
+}
+
+func overlay(t *translation, args []operand) *expr.Expr {
+	if len(args) == 3 && args[1].typ().IsText() {
+		args = append(slices.Clip(args), typed(lengthOf(t.text(args[1]))))
+	}
+	values := t.fit(args, signature{expr.Text, expr.Text, expr.Integer, expr.Integer})
+	if values == nil {
+		return nil
+	}
+	repeatable("overlay", values...)
+	before := textCall(expr.Substring, values[0], expr.Int(1), t.minus(values[2], expr.Int(1)))
+	after := textCall(expr.Substring, values[0], t.plus(values[2], values[3]))
+	return t.unlessNull(textCall(expr.Concat, before, values[1], after), values...)
+}
+
+// notText refuses text as the second argument, quoted digits too: PostgreSQL reads it as a pattern.
+func notText(call function) function {
 	return func(t *translation, args []operand) *expr.Expr {
 		if len(args) > 1 && args[1].typ().IsText() {
 			return nil
@@ -110,8 +150,7 @@ func concatWithSeparator(t *translation, args []operand) *expr.Expr {
 		return nil
 	}
 	separator := t.text(once(args[0], "concat_ws"))
-	length := expr.Call(expr.Length, expr.Of(expr.Integer), separator)
-	start := t.arithmetic(expr.Add, typed(length), typed(expr.Int(1)))
+	start := t.plus(lengthOf(separator), expr.Int(1))
 	return textCall(expr.Substring, t.concatAfter(separator, args[1:]), start)
 }
 

@@ -21,31 +21,32 @@ func timeFunctions() map[string]function {
 		"date_trunc":       firstOf(ofTime(truncate), truncateInZone),
 		"date_bin":         dateBin,
 		"overlaps":         overlaps,
-		"to_timestamp":     fromEpoch,
+		"to_timestamp":     firstOf(fromEpoch, readTime(expr.Instant)),
 		"make_timestamp":   makeTimestamp,
 		"make_timestamptz": makeInstant,
 		"timezone":         ofTime(atTimeZone),
-		"to_char":          toChar,
+		"to_char":          firstOf(toChar, numberToChar),
+		"to_date":          readTime(expr.Date),
 		"make_date":        direct(expr.MakeDate, expr.Date, signature{expr.Integer, expr.Integer, expr.Integer}),
-		"date": func(t *translation, args []operand) *expr.Expr {
-			if len(args) != 1 {
-				return nil
-			}
-			return t.cast(args[0], expr.Of(expr.Date))
-		},
 	}
 }
 
 func (t *translation) valueFunction(node *pg.SQLValueFunction) *expr.Expr {
 	kind, known := map[pg.SQLValueFunctionOp]expr.Kind{
-		pg.SQLValueFunctionOp_SVFOP_CURRENT_DATE:      expr.Date,
-		pg.SQLValueFunctionOp_SVFOP_LOCALTIMESTAMP:    expr.Timestamp,
-		pg.SQLValueFunctionOp_SVFOP_CURRENT_TIMESTAMP: expr.Instant,
+		pg.SQLValueFunctionOp_SVFOP_CURRENT_DATE:        expr.Date,
+		pg.SQLValueFunctionOp_SVFOP_LOCALTIMESTAMP:      expr.Timestamp,
+		pg.SQLValueFunctionOp_SVFOP_CURRENT_TIMESTAMP:   expr.Instant,
+		pg.SQLValueFunctionOp_SVFOP_LOCALTIMESTAMP_N:    expr.Timestamp,
+		pg.SQLValueFunctionOp_SVFOP_CURRENT_TIMESTAMP_N: expr.Instant,
 	}[node.GetOp()]
 	if !known {
 		panic(unsupported("this form of " + valueFunctionName(node)))
 	}
-	return t.convertTime(t.function("now", nil), kind)
+	now := t.convertTime(t.function("now", nil), kind)
+	if strings.HasSuffix(node.GetOp().String(), "_N") {
+		return t.roundTime(now, int(node.GetTypmod()))
+	}
+	return now
 }
 
 // ofTime is a function of a constant word and a date or time.
@@ -134,15 +135,14 @@ func makeInstant(t *translation, args []operand) *expr.Expr {
 	return fromLocal(zone.String(), local)
 }
 
-// fromEpoch rounds as PostgreSQL does, which counts from the year 2000.
+// fromEpoch takes seconds since 1970.
 func fromEpoch(t *translation, args []operand) *expr.Expr {
 	values := t.fit(args, signature{expr.Double})
 	if values == nil {
 		return nil
 	}
-	origin := time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
-	since := t.product(t.minus(values[0], expr.Int(origin.Unix())), t.double(microsecondsInSecond))
-	return moved(expr.Time(expr.Instant, origin), expr.Int(0), t.as(expr.BigInt, since))
+	since := t.product(t.minus(values[0], expr.Int(epoch.Unix())), t.double(microsecondsInSecond))
+	return moved(expr.Time(expr.Instant, epoch), expr.Int(0), t.as(expr.BigInt, since))
 }
 
 // overlaps takes two periods, each from its start up to its end. One without length is its one instant.

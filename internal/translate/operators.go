@@ -11,6 +11,8 @@ import (
 func (b binder) operator(node *pg.A_Expr) operand {
 	name := builtinName(node.GetName())
 	switch {
+	case node.GetLexpr().GetRowExpr() != nil:
+		return typed(b.rowOperator(node, name))
 	case node.GetKind() != pg.A_Expr_Kind_AEXPR_OP:
 		return typed(b.construct(node, name))
 	case node.GetLexpr() == nil:
@@ -36,7 +38,7 @@ func (b binder) compared(first *pg.Node, others ...*pg.Node) (operand, []operand
 // construct translates the operators that SQL writes in words.
 func (b binder) construct(node *pg.A_Expr, name string) *expr.Expr {
 	switch kind := node.GetKind(); kind {
-	case pg.A_Expr_Kind_AEXPR_LIKE, pg.A_Expr_Kind_AEXPR_ILIKE:
+	case pg.A_Expr_Kind_AEXPR_LIKE, pg.A_Expr_Kind_AEXPR_ILIKE, pg.A_Expr_Kind_AEXPR_SIMILAR:
 		return b.infix(name, b.operand(node.GetLexpr()), b.operand(node.GetRexpr()))
 	case pg.A_Expr_Kind_AEXPR_IN:
 		return negateIf(name == "<>", b.in(b.compared(node.GetLexpr(), node.GetRexpr().GetList().GetItems()...)))
@@ -49,31 +51,20 @@ func (b binder) construct(node *pg.A_Expr, name string) *expr.Expr {
 		}
 		return negateIf(strings.HasPrefix(name, "NOT"), between)
 	case pg.A_Expr_Kind_AEXPR_DISTINCT, pg.A_Expr_Kind_AEXPR_NOT_DISTINCT:
-		left := once(b.operand(node.GetLexpr()), "IS DISTINCT FROM")
-		right := once(b.operand(node.GetRexpr()), "IS DISTINCT FROM")
-		bothNull := expr.AllOf(expr.Test(expr.IsNull, left.value), expr.Test(expr.IsNull, right.value))
-		alike := expr.Test(expr.Coalesce, b.compare(expr.Equal, left, right), bothNull)
-		return negateIf(kind == pg.A_Expr_Kind_AEXPR_DISTINCT, alike)
+		left, right := b.compared(node.GetLexpr(), node.GetRexpr())
+		return negateIf(kind == pg.A_Expr_Kind_AEXPR_DISTINCT, b.alike(left, right[0]))
 	case pg.A_Expr_Kind_AEXPR_NULLIF:
 		return b.nullIf(once(b.operand(node.GetLexpr()), "NULLIF"), b.operand(node.GetRexpr()))
-	case pg.A_Expr_Kind_AEXPR_SIMILAR:
-		panic(unsupported("SIMILAR TO"))
 	default:
 		return b.quantified(node, name)
 	}
 }
 
-// quantified translates = ANY and <> ALL of an array that is written out, which are IN and NOT IN.
-func (b binder) quantified(node *pg.A_Expr, name string) *expr.Expr {
-	elements, all := node.GetRexpr().GetAArrayExpr().GetElements(), node.GetKind() == pg.A_Expr_Kind_AEXPR_OP_ALL
-	if len(elements) == 0 || name != map[bool]string{false: "=", true: "<>"}[all] {
-		panic(unsupported("a comparison with ANY or ALL, but for = ANY(ARRAY[...]) and <> ALL(ARRAY[...]),"))
-	}
-	var items []operand
-	for _, element := range b.unify("ARRAY", b.operands(elements)) {
-		items = append(items, typed(element))
-	}
-	return negateIf(all, b.oneOf(b.operand(node.GetLexpr()), items))
+// alike is IS NOT DISTINCT FROM.
+func (t *translation) alike(left, right operand) *expr.Expr {
+	repeatable("IS DISTINCT FROM", left.concrete(), right.concrete())
+	bothNull := expr.AllOf(expr.Test(expr.IsNull, left.value), expr.Test(expr.IsNull, right.value))
+	return expr.Test(expr.Coalesce, t.compare(expr.Equal, left, right), bothNull)
 }
 
 func noSuchOperator(name string, left, right operand) refusal {
@@ -113,6 +104,10 @@ func (t *translation) infix(name string, left, right operand) *expr.Expr {
 		return t.arithmetic(op, left, right)
 	case "^":
 		return t.function("power", []operand{left, right})
+	case "^@":
+		return t.function("starts_with", []operand{left, right})
+	case "~", "!~", "~*", "!~*":
+		return t.regexOperator(name, left, right)
 	case "||":
 		if !left.typ().IsText() && !right.typ().IsText() {
 			panic(noSuchOperator(name, left, right))

@@ -69,6 +69,8 @@ func defaultName(node *pg.Node) (name string, firm bool) {
 		return subqueryName(node.SubLink)
 	case *pg.Node_GroupingFunc:
 		return "grouping", true
+	case *pg.Node_AIndirection:
+		return defaultName(node.AIndirection.GetArg())
 	case *pg.Node_CoalesceExpr:
 		return "coalesce", true
 	case *pg.Node_MinMaxExpr:

@@ -1,6 +1,7 @@
 package translate
 
 import (
+	"math"
 	"time"
 
 	"coal.dev/coal/internal/expr"
@@ -32,6 +33,20 @@ func toLocal(zone string, instant *expr.Expr) *expr.Expr {
 
 func fromLocal(zone string, local *expr.Expr) *expr.Expr {
 	return expr.Call(expr.FromLocal, expr.Of(expr.Instant), expr.String(zone), local)
+}
+
+// epoch is where PostgreSQL counts time from, which shows in how it rounds.
+var epoch = time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
+
+// roundTime keeps some digits of the seconds.
+func (t *translation) roundTime(value *expr.Expr, digits int) *expr.Expr {
+	if digits >= 6 {
+		return value
+	}
+	repeatable("a cast to a timestamp with a precision", value)
+	step := expr.Int(int64(math.Pow10(6 - max(digits, 0))))
+	rest := t.remainder(microsecondsBetween(value, expr.Time(value.Type().Kind, epoch)), step)
+	return moved(value, expr.Int(0), t.minus(t.product(t.quotient(t.product(rest, expr.Int(2)), step), step), rest))
 }
 
 // asDateIfMidnight spares a cast of the date that a constant is compared with, so that its bounds can be matched.

@@ -26,7 +26,10 @@ var functions = map[expr.Op]string{
 	expr.Replace: "replaceText", expr.Position: "positionOf", expr.SplitPart: "splitPart", expr.StartsWith: "hasPrefix",
 	expr.MD5: "md5Of", expr.AddDays: "addDays", expr.DaysBetween: "daysBetween", expr.AddInterval: "addInterval",
 	expr.Truncate: "truncateTo", expr.ToLocal: "toLocal", expr.FromLocal: "fromLocal", expr.MakeDate: "makeDate",
-	expr.MicrosecondsBetween: "microsecondsBetween",
+	expr.MicrosecondsBetween: "microsecondsBetween", expr.Reverse: "reverseText", expr.Repeat: "repeatText",
+	expr.Translate: "translateText", expr.Initcap: "initcapText", expr.OctetLength: "octetsOf",
+	expr.CodePoint: "codePointOf", expr.Character: "characterOf", expr.Matches: "hasMatch", expr.Capture: "captureOf",
+	expr.ReplaceFirst: "replaceFirstMatch", expr.ReplaceAll: "replaceAllMatches",
 }
 
 // arithmetic has the Ops with a function for each family of numbers, such as addInteger.
@@ -34,7 +37,8 @@ var arithmetic = map[expr.Op]string{
 	expr.Add: "add", expr.Subtract: "subtract", expr.Multiply: "multiply", expr.Divide: "divide", expr.Modulo: "modulo",
 	expr.Negate: "negate", expr.Abs: "abs",
 	expr.Round: "round", expr.Trunc: "trunc", expr.Floor: "floor", expr.Ceil: "ceil",
-	expr.Sqrt: "sqrt", expr.Ln: "ln", expr.Ln1p: "ln1p", expr.Exp: "exp", expr.Power: "power",
+	expr.Sqrt: "sqrt", expr.Ln: "ln", expr.Ln1p: "ln1p", expr.Exp: "exp", expr.Power: "power", expr.Log10: "log10",
+	expr.Sin: "sin", expr.Cos: "cos", expr.Tan: "tan", expr.Asin: "asin", expr.Acos: "acos", expr.Atan2: "atan2",
 }
 
 // javaCondition returns Java of type boolean that says whether a predicate is true.

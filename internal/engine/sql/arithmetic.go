@@ -39,6 +39,7 @@ var floatMacros = map[expr.Op]string{
 	expr.Add: "coal_float_add", expr.Subtract: "coal_float_subtract",
 	expr.Multiply: "coal_float_multiply", expr.Divide: "coal_float_divide",
 	expr.Sqrt: "coal_sqrt", expr.Ln: "coal_ln", expr.Ln1p: "coal_ln1p", expr.Exp: "coal_exp", expr.Power: "coal_power",
+	expr.Log10: "coal_log10",
 }
 
 func (r *renderer) floatArithmetic(e *expr.Expr) string {
@@ -51,8 +52,12 @@ func (r *renderer) floatArithmetic(e *expr.Expr) string {
 		return "(- " + args[0].sql + ")"
 	case expr.Round:
 		return call("round_even", args[0].sql, "0")
-	case expr.Abs, expr.Trunc, expr.Floor, expr.Ceil:
-		return call(string(e.Op()), args[0].sql)
+	case expr.Abs, expr.Trunc, expr.Floor, expr.Ceil, expr.Atan2:
+		return call(string(e.Op()), sqlOf(args)...)
+	case expr.Sin, expr.Cos, expr.Tan:
+		return call(string(e.Op()), macro("coal_within", args[0], value{sql: "1.7976931348623157e308", simple: true}))
+	case expr.Asin, expr.Acos:
+		return call(string(e.Op()), macro("coal_within", args[0], number(1)))
 	default:
 		return r.refuse("%s of a float", e.Op())
 	}

@@ -58,7 +58,8 @@ func (r *renderer) operation(e *expr.Expr) string {
 		expr.Single, expr.Fail:
 		return r.logic(e)
 	case expr.Add, expr.Subtract, expr.Multiply, expr.Divide, expr.Modulo, expr.Negate, expr.Abs,
-		expr.Round, expr.Trunc, expr.Floor, expr.Ceil, expr.Sqrt, expr.Ln, expr.Ln1p, expr.Exp, expr.Power:
+		expr.Round, expr.Trunc, expr.Floor, expr.Ceil, expr.Sqrt, expr.Ln, expr.Ln1p, expr.Exp, expr.Power,
+		expr.Log10, expr.Sin, expr.Cos, expr.Tan, expr.Asin, expr.Acos, expr.Atan2:
 		return r.arithmetic(e)
 	case expr.AddDays, expr.DaysBetween, expr.MicrosecondsBetween, expr.AddInterval, expr.Extract, expr.Truncate,
 		expr.ToLocal, expr.FromLocal, expr.MakeDate:

@@ -225,7 +225,42 @@ values:
   - date_bin('1 day', instant, date '2020-01-01')
   - make_timestamptz(2024, 3, 31, id, 30, 0)
   - to_timestamp(whole)
+  - instant::text
+  - (moment::text)::timestamptz
+  - (moment || '+05:30')::timestamptz
+  - instant::timestamp(0)
+  - to_timestamp(to_char(moment, 'DD.MM.YYYY HH24:MI'), 'DD.MM.YYYY HH24:MI')
+  - to_date(to_char(day, 'DDMonYYYY'), 'DDMonYYYY')
+  - to_char(date '2024-01-02', 'YYYY') || to_char(null::date, 'YYYY')
+  - to_char(date '2024-01-02', 'FMDay Dth')
+  - current_timestamp(0) > instant
+  - (day, moment) overlaps (instant, interval '1 year')
+  # Formats, patterns, rows and arrays.
+  - to_char(money, 'FM999,990.00') || to_char(small, '0999')
+  - format('%s-%s-%s', code, flag, money)
+  - initcap(word) || reverse(code) || repeat(short, 2) || chr(ascii(word) + 1)
+  - word ~* '^STRA.E\s\w+'
+  - word ~ null
+  - code ~ 'b\s'
+  - code similar to 'ab%'
+  - regexp_replace(code, '$', '.')
+  - substring(word from '1')
+  - substr(word, '2')
+  - (regexp_match(word, '(\w),(\w)'))[2]
+  - (string_to_array(word, ','))[3]
+  - (small, word) in ((7, 'hello'), (0, null))
+  - (day, id) > ('2023-12-31', 1)
+  - day = any('{2024-01-31,2023-12-31}')
+  - code = any('{ab,"a b "}')
+  - money < all(array[1, free])
+  - width_bucket(money, 0, 2, 4) + width_bucket(small, 10, -10, 3)
+  - log(abs(float) + 1) + sin(small) + atan(money) + pi()
+  - log(1000.0) + log(2, 1024) + div(money, 0.4)
+  - num_nulls(word, flag)
 fails:
+  to_date(word, 'YYYY-MM-DD'): invalid value
+  width_bucket(money, 0, 1, small): count
+  asin(float): out of range
   moment + whole * interval '1 day': out of range
   make_timestamp(2024, 1, 1, 20 + id, 0, 0): time field value out of range
   whole + 1: out of range

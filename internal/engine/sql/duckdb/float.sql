@@ -19,6 +19,11 @@ CREATE OR REPLACE TEMP MACRO coal_real(x) AS coal_in_range(x::FLOAT, isfinite(x)
 CREATE OR REPLACE TEMP MACRO coal_sqrt(x) AS
   CASE WHEN x < 0 THEN error('cannot take square root of a negative number') ELSE sqrt(x) END;
 
+CREATE OR REPLACE TEMP MACRO coal_within(x, bound) AS
+  CASE WHEN abs(x) > bound AND NOT isnan(x) THEN error('input is out of range: ' || x) ELSE x END;
+
+CREATE OR REPLACE TEMP MACRO coal_log10(x) AS CASE WHEN x <= 0 THEN coal_ln(x) ELSE log10(x) END;
+
 CREATE OR REPLACE TEMP MACRO coal_ln(x) AS CASE
   WHEN x = 0 THEN error('cannot take logarithm of zero')
   WHEN x < 0 THEN error('cannot take logarithm of a negative number')

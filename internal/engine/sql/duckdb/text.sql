@@ -23,6 +23,20 @@ CREATE OR REPLACE TEMP MACRO coal_split_part(t, delimiter, n) AS CASE
   WHEN delimiter = '' THEN CASE WHEN n IN (1, -1) THEN t ELSE '' END
   ELSE split_part(t, delimiter, n) END;
 
+-- DuckDB would keep a letter together with its accents.
+CREATE OR REPLACE TEMP MACRO coal_reverse(t) AS array_to_string(list_reverse(regexp_extract_all(t, '(?s).')), '');
+
+CREATE OR REPLACE TEMP MACRO coal_repeat(t, n) AS
+  CASE WHEN strlen(t) * n::BIGINT > 1073741819 THEN error('requested length too large') ELSE repeat(t, n) END;
+
+-- The pattern matches a word, or what lies between words.
+CREATE OR REPLACE TEMP MACRO coal_initcap(t, pattern) AS array_to_string(
+  list_transform(regexp_extract_all(t, pattern), lambda _w: coal_upper(left(_w, 1)) || lower(substring(_w, 2))), '');
+
+CREATE OR REPLACE TEMP MACRO coal_chr(n) AS CASE
+  WHEN n <= 0 OR n > 1114111 OR n BETWEEN 55296 AND 57343 THEN error('requested character not valid: ' || n)
+  ELSE chr(n) END;
+
 -- Text may be too long for its column only by spaces, which are cut.
 CREATE OR REPLACE TEMP MACRO coal_parse_varchar(t, n) AS CASE
   WHEN strlen(t) <= n THEN t

@@ -17,6 +17,10 @@ select awkward('finites', 'float8', '0|-0|0.1|1.005|-2.675|0.3333333333333333|1e
 select awkward('texts', 'text', E'|a|A|ab|a,b,,c|  a |Straße|İǅÿ|日本\U0001F600é|\uFF5E|\U0001F600|a_b|50%|a\\b|${HOME}|two\nlines');
 select awkward('bits', 'text', E'|a|,|b,|é |\U0001F600');
 select awkward('patterns', 'text', E'|%|_|__|a%|%b|%a%b%|%\\%|a\\_b|a\\\\b|___é|%_é|\\a|a\\');
+select awkward('prose', 'text', E'|hello wORLD|o''neil mc-coy 3rd_x|éCOLE ßx ǆa|e\u0301x\r\ny\n|a\u00a0b\u2003c|١٢ 12.5 \U0001F600x|\U0001F600|'
+  '<b>x</b> (1) (2)|Ann@Mail.example.org|https://www.a.b/c/d.txt');
+select awkward('codes', 'integer', '0|-1|65|233|55296|128512|1114112');
+select awkward('written', 'text', '05/01/2024|5/1/2024| 29/02/2024 10:00|29/02/2023|01/13/2024|soon');
 select awkward('chars', 'char(3)', '|a|a  | a|abc');
 select awkward('numerals', 'text', E'|7| -12\t|+3|-0|0042|1.5|-.5|5.|0.005|1e2|2E-3|1e|e5|1d|1f|1_0|1,5|١٢|R-1|32768|2147483648|9223372036854775808|+|.|+-1|1 2');
 select awkward('extremes', 'text', '1e39|1e309|1e-46|1e-400|0e-400|nan|-Inf|+infinity|infinit');
@@ -34,6 +38,6 @@ declare result text;
 begin
   execute format('select format(''%%L'', %s) from %I where id = %s', expression, source, id) into result;
   return result;
-exception when data_exception then
+exception when data_exception or program_limit_exceeded then
   return 'failure';
 end $$;

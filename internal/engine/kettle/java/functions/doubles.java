@@ -92,6 +92,46 @@ Double powerDouble(Double a, Double b) {
   return inRange(Math.pow(x, y), infinite, infinite || x == 0.0);
 }
 
+Double log10Double(Double a) {
+  if (a == null || a.doubleValue() <= 0.0) return lnDouble(a);
+  return Double.valueOf(Math.log10(a.doubleValue()));
+}
+
+double within(double x, double bound) {
+  if (Math.abs(x) > bound) throw failure("input is out of range: " + x);
+  return x;
+}
+
+Double sinDouble(Double a) {
+  if (a == null) return null;
+  return Double.valueOf(Math.sin(within(a.doubleValue(), Double.MAX_VALUE)));
+}
+
+Double cosDouble(Double a) {
+  if (a == null) return null;
+  return Double.valueOf(Math.cos(within(a.doubleValue(), Double.MAX_VALUE)));
+}
+
+Double tanDouble(Double a) {
+  if (a == null) return null;
+  return Double.valueOf(Math.tan(within(a.doubleValue(), Double.MAX_VALUE)));
+}
+
+Double asinDouble(Double a) {
+  if (a == null) return null;
+  return Double.valueOf(Math.asin(within(a.doubleValue(), 1.0)));
+}
+
+Double acosDouble(Double a) {
+  if (a == null) return null;
+  return Double.valueOf(Math.acos(within(a.doubleValue(), 1.0)));
+}
+
+Double atan2Double(Double a, Double b) {
+  if (a == null || b == null) return null;
+  return Double.valueOf(Math.atan2(a.doubleValue(), b.doubleValue()));
+}
+
 // Kettle's own steps tell -0 from 0.
 Double doubleKey(Double a) {
   if (a == null) return null;

@@ -139,6 +139,59 @@ String md5Of(String s) {
   }
 }
 
+String reverseText(String s) {
+  if (s == null) return null;
+  return new StringBuilder(s).reverse().toString();
+}
+
+Long octetsOf(String s) {
+  if (s == null) return null;
+  return Long.valueOf((long) s.getBytes(StandardCharsets.UTF_8).length);
+}
+
+String repeatText(String s, Long count) {
+  if (s == null || count == null) return null;
+  if (octetsOf(s).longValue() * count.longValue() > 1073741819L) throw failure("requested length too large");
+  StringBuilder out = new StringBuilder();
+  for (long i = 0L; i < count.longValue() && !s.isEmpty(); i++) out.append(s);
+  return out.toString();
+}
+
+String translateText(String s, String from, String to) {
+  if (s == null || from == null || to == null) return null;
+  StringBuilder out = new StringBuilder(s.length());
+  for (int i = 0; i < s.length(); i = s.offsetByCodePoints(i, 1)) {
+    int at = from.indexOf(s.codePointAt(i));
+    if (at < 0) out.appendCodePoint(s.codePointAt(i));
+    else out.append(slice(to, (long) from.codePointCount(0, at), from.codePointCount(0, at) + 1L));
+  }
+  return out.toString();
+}
+
+String initcapText(String s) {
+  if (s == null) return null;
+  StringBuilder out = new StringBuilder(s.length());
+  boolean inWord = false;
+  for (int i = 0; i < s.length(); i = s.offsetByCodePoints(i, 1)) {
+    int c = s.codePointAt(i);
+    out.appendCodePoint(inWord ? Character.toLowerCase(c) : Character.toUpperCase(c));
+    inWord = Character.isAlphabetic(c) || Character.isDigit(c);
+  }
+  return out.toString();
+}
+
+Long codePointOf(String s) {
+  if (s == null) return null;
+  return Long.valueOf(s.isEmpty() ? 0L : (long) s.codePointAt(0));
+}
+
+String characterOf(Long code) {
+  if (code == null) return null;
+  int c = code.intValue();
+  if (c <= 0 || c > 0x10FFFF || (c >= 0xD800 && c <= 0xDFFF)) throw failure("requested character not valid: " + code);
+  return new String(Character.toChars(c));
+}
+
 // On a mismatch the latest wildcard takes one more code point; earlier ones need never be retried.
 Boolean like(String s, String pattern) {
   if (s == null || pattern == null) return null;
