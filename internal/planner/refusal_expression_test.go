@@ -39,7 +39,7 @@ func TestExpressionsThatCannotBeExactAreRefused(t *testing.T) {
 		"note = any(string_to_array(note, ','))": "not written out",
 		"note = any('{{a}}')":                    "write ARRAY",
 		"items + any(array[1])":                  "must give a boolean",
-		"(id, items) = (1, 2, 3)":                "as long",
+		"(id, items) = (1, 2, 3)":                "as many",
 
 		"format('%L', note)":            `format at "%L"`,
 		"format('%s %s', note)":         "too few arguments",

@@ -11,8 +11,6 @@ import (
 func (b binder) operator(node *pg.A_Expr) operand {
 	name := builtinName(node.GetName())
 	switch {
-	case node.GetLexpr().GetRowExpr() != nil:
-		return typed(b.rowOperator(node, name))
 	case node.GetKind() != pg.A_Expr_Kind_AEXPR_OP:
 		return typed(b.construct(node, name))
 	case node.GetLexpr() == nil:

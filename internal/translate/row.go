@@ -45,8 +45,7 @@ func (b binder) rowTest(node *pg.Node) *expr.Expr {
 	case pg.A_Expr_Kind_AEXPR_DISTINCT, pg.A_Expr_Kind_AEXPR_NOT_DISTINCT:
 		var tests []*expr.Expr
 		for i, right := range b.otherRow(test.GetRexpr(), left) {
-			bothNull := expr.AllOf(isNull(left[i].value), isNull(right.value))
-			tests = append(tests, expr.Test(expr.Coalesce, b.compare(expr.Equal, left[i], right), bothNull))
+			tests = append(tests, b.alike(left[i], right))
 		}
 		return negateIf(kind == pg.A_Expr_Kind_AEXPR_DISTINCT, expr.AllOf(tests...))
 	default:

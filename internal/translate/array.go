@@ -10,7 +10,7 @@ import (
 	"coal.dev/coal/internal/expr"
 )
 
-// No value is an array or a row. These are the places where one that is written out stands for its items.
+// No value is an array. These are the places where one that is written out stands for its items.
 
 // quantified translates an operator with ANY or ALL of an array.
 func (b binder) quantified(node *pg.A_Expr, name string) *expr.Expr {
@@ -78,46 +78,6 @@ func arrayLiteral(text string) []operand {
 		if item[3] != "," {
 			return items
 		}
-	}
-}
-
-// rowOperator translates a comparison, IN or IS DISTINCT FROM whose left side is a row.
-func (b binder) rowOperator(node *pg.A_Expr, name string) *expr.Expr {
-	left := b.operands(node.GetLexpr().GetRowExpr().GetArgs())
-	pairs := func(other *pg.Node, test func(a, b operand) *expr.Expr) []*expr.Expr {
-		right := b.operands(other.GetRowExpr().GetArgs())
-		if len(right) != len(left) || len(left) == 0 {
-			panic(refusef("a row can be compared only with a row that is written out, and as long"))
-		}
-		tests := make([]*expr.Expr, len(left))
-		for i := range left {
-			tests[i] = test(once(left[i], "a row"), once(right[i], "a row"))
-		}
-		return tests
-	}
-	by := func(op expr.Op) func(x, y operand) *expr.Expr {
-		return func(x, y operand) *expr.Expr { return b.compare(op, x, y) }
-	}
-	switch kind, op := node.GetKind(), expr.Op(name); {
-	case kind == pg.A_Expr_Kind_AEXPR_IN:
-		var matches []*expr.Expr
-		for _, row := range node.GetRexpr().GetList().GetItems() {
-			matches = append(matches, expr.AllOf(pairs(row, by(expr.Equal))...))
-		}
-		return negateIf(op == expr.NotEqual, expr.AnyOf(matches...))
-	case kind == pg.A_Expr_Kind_AEXPR_DISTINCT, kind == pg.A_Expr_Kind_AEXPR_NOT_DISTINCT:
-		return negateIf(kind == pg.A_Expr_Kind_AEXPR_DISTINCT, expr.AllOf(pairs(node.GetRexpr(), b.alike)...))
-	case kind != pg.A_Expr_Kind_AEXPR_OP || !op.IsComparison():
-		panic(unsupported("this use of a row constructor"))
-	case op == expr.Equal || op == expr.NotEqual:
-		return negateIf(op == expr.NotEqual, expr.AllOf(pairs(node.GetRexpr(), by(expr.Equal))...))
-	default: // The first pair that is not equal decides.
-		equal, ordered := pairs(node.GetRexpr(), by(expr.Equal)), pairs(node.GetRexpr(), by(op))
-		result := ordered[len(ordered)-1]
-		for i := len(ordered) - 2; i >= 0; i-- {
-			result = b.either(equal[i], result, ordered[i])
-		}
-		return result
 	}
 }
 
