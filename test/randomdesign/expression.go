@@ -68,6 +68,9 @@ func (v variation) subqueryCondition(tables scope) string {
 		"exists (select 1%[2]s)", "not exists (select %[1]sa%[2]s)", "@a in (select %[1]sb%[2]s)",
 		"@k1 not in (select %[1]sk2%[2]s)", "@n ~ (select max(%[1]sn)%[2]s)", "@a ~ (select count(*)%[2]s)",
 		"@a ~ any (select %[1]sb%[2]s)", "@a ~ all (select %[1]sb%[2]s)",
+		"(@a, &b) not in (select %[1]sa, %[1]sb%[2]s)", "(@a in (select %[1]sb%[2]s)) is not false",
+		"@b ~ (select %[1]sa%[2]s order by 1 desc nulls last limit 1)",
+		"exists (select %[1]sb%[2]s group by 1 having count(*) ~ ?)", "@a in (select count(*)%[2]s group by %[1]sf)",
 	), inner[0], from)
 }
 
@@ -85,7 +88,8 @@ func (v variation) measure(tables scope, where *[]string) string {
 	}
 	return v.fill(tables, "count(*)", "count(*)", "sum(@n)", "sum(@a)", "count(@id)", "min(@n)", "max(@s)", "max(@d)",
 		"sum(@n * &b)", "count(distinct @a)", "sum(distinct @b)", "round(avg(@n), 3)", "bool_or(@f)", "sum(1)",
-		"count(*) filter (where @a > #)", "sum(coalesce(@a, 1))", "max(@a) - min(&b)", "coalesce(sum(@b), 0)")
+		"count(*) filter (where @a > #)", "sum(coalesce(@a, 1))", "max(@a) - min(&b)", "coalesce(sum(@b), 0)",
+		"string_agg(@s, ',' order by @s)", "percentile_disc(0.5) within group (order by @a)")
 }
 
 // window returns a call whose values do not depend on the order among rows that tie.

@@ -42,7 +42,7 @@ func (v variation) derived(source string) string {
 	rows := func(v variation, source string, guards ...string) string {
 		return " from " + v.table(source) + " u" + clause("where", append(guards, v.conditions(own, 1)...), " and ")
 	}
-	switch v.number("form", 9) {
+	switch v.number("form", 12) {
 	case 0:
 		return selectAll(map[string]string{"a": "coalesce(a, 2)", "b": v.pick("b", "1", "a + b")}) + rows(v, source)
 	case 1:
@@ -63,6 +63,16 @@ func (v variation) derived(source string) string {
 		return "select *" + rows(v, source) + v.limit(len(columns))
 	case 7:
 		return selectAll(map[string]string{"b": v.window(own)}) + rows(v, source)
+	case 8: // Only rows that are alike tie.
+		call := v.fill(own, "row_number()", "lag(@a)", "lead(@a, ?, 0)", "first_value(@a)", "ntile(?)", "sum(@a)")
+		frame := v.pick("frame", "", " rows between 1 preceding and 1 following", " rows 2 preceding")
+		over := " over (partition by " + v.pick("partition", "k1", "f") + clause("order by", columns, ", ") + frame + ")"
+		return selectAll(map[string]string{"b": call + over}) + rows(v, source)
+	case 9:
+		order := append([]string{v.pick("key", "id", "k1", "a")}, columns...)
+		return "select distinct on (" + order[0] + ") *" + rows(v, source) + clause("order by", order, ", ")
+	case 10:
+		return selectAll(map[string]string{"b": "generate_series(1, a)"}) + rows(v, source)
 	default:
 		return v.pick("distinct", "select *", "select distinct *") + rows(v, source)
 	}
@@ -79,7 +89,7 @@ func (v variation) limit(columns int) string {
 	for i := 1; i < columns; i++ {
 		order = append(order, fmt.Sprint(i))
 	}
-	return clause("order by", order, ", ") + v.pick("limit", " limit 3", " limit 6", " limit 5 offset 1")
+	return clause("order by", order, ", ") + v.pick("limit", " limit 1", " limit 3", " limit 6", " limit 5 offset 1")
 }
 
 // from joins up to four tables, mostly along foreign keys in either direction.
@@ -95,6 +105,10 @@ func (v variation) from() (string, scope) {
 		parent := v.number("parent", len(sources))
 		source, on := v.link(v.source(sources[parent]), tables[parent], alias+".")
 		sources, tables = append(sources, source), append(tables, alias+".")
+		if v.oneIn("lateral", 12) {
+			from += v.lateral(source, alias, on)
+			continue
+		}
 		kinds := []string{"join", "join", "join", "left join", "left join", "left join", "right join", "full join"}
 		if v.oneIn("more", 4) {
 			on += " and " + v.in("on").fill(scope{tables[parent], alias + ".", alias + "."}, conditions...)
@@ -102,6 +116,12 @@ func (v variation) from() (string, scope) {
 		from += fmt.Sprintf(" %s %s %s on %s", v.pick("kind", kinds...), v.table(source), alias, on)
 	}
 	return from, tables
+}
+
+// lateral joins the first few matching rows.
+func (v variation) lateral(source, alias, on string) string {
+	return fmt.Sprintf(" %s lateral (select * from %s %s where %s%s) %[3]s on true",
+		v.pick("lateral kind", "join", "left join"), source, alias, on, v.limit(len(columns)))
 }
 
 // link returns a source to join to a parent, and the condition.
