@@ -24,3 +24,12 @@ func TestFlows(t *testing.T) {
 		})
 	}
 }
+
+// PostgreSQL adds each frame from its first row, and floats round differently in any other order.
+func TestShortFramesOfFloatsRoundAsInPostgres(t *testing.T) {
+	b := onKettle(t)
+	b.table("t", "select i, (array[1e16, 1, -1e16, 0.1])[1 + i % 4]::float8 as f from generate_series(1, 300) i")
+	b.reports["sums"] = `select i, sum(f) over (order by i rows 6 preceding) as moving, sum(f) over (order by i) as running
+		from t`
+	b.expectPostgresRows(b.staged())
+}
