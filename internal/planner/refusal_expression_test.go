@@ -10,6 +10,7 @@ import (
 func TestExpressionsThatCannotBeExactAreRefused(t *testing.T) {
 	for expression, cause := range map[string]string{
 		"age(placed)":                            "an interval is not supported here",
+		"max(age(placed)) > '1 day'":             "this max of an interval",
 		"paid_at + note::interval":               "not a literal",
 		"paid_at + interval '1 day 2 days'":      "numbers with units",
 		"paid_at + interval '999999999 years'":   "numbers with units",

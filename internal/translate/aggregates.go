@@ -56,7 +56,7 @@ func isAggregateCall(call *pg.FuncCall) bool {
 	return call.GetOver() == nil && aggregates[builtinName(call.GetFuncname())] != nil
 }
 
-func (b binder) aggregate(name string, node *pg.FuncCall) *expr.Expr {
+func (b binder) aggregate(name string, node *pg.FuncCall) operand {
 	if b.grouping == nil {
 		panic(refusef("aggregate function %s is not allowed in %s", name, b.placeName()))
 	}
@@ -70,7 +70,7 @@ func (b binder) aggregate(name string, node *pg.FuncCall) *expr.Expr {
 }
 
 // summary binds a call of an aggregate function, for a grouping or for a window.
-func (b binder) summary(name string, node *pg.FuncCall, add func(flow.Measure) *expr.Expr) *expr.Expr {
+func (b binder) summary(name string, node *pg.FuncCall, add func(flow.Measure) *expr.Expr) operand {
 	function, args := aggregates[name], b.operands(node.GetArgs())
 	call := aggregateCall{
 		translation: b.translation, add: add, order: b.orderBy(node.GetAggOrder()), distinct: node.GetAggDistinct(),
@@ -83,20 +83,33 @@ func (b binder) summary(name string, node *pg.FuncCall, add func(flow.Measure) *
 			args = slices.Insert(args, 0, typed(value))
 		}
 	}
-	switch {
-	case len(args) == 1+function.extra && (!function.orderedSet || len(call.order) == 1):
-		call.arg, call.extra = args[0].concrete(), args[1:]
-	case name != "count" || !node.GetAggStar():
+	if (len(args) != 1+function.extra || function.orderedSet && len(call.order) != 1) &&
+		(name != "count" || !node.GetAggStar()) {
 		panic(noSuchFunction(name, args))
 	}
+	var condition *expr.Expr
 	if filter := node.GetAggFilter(); filter != nil {
-		call = call.filtered(b.condition(filter, "FILTER"))
+		condition = b.condition(filter, "FILTER")
 	}
-	result := function.result(call)
-	if result == nil {
-		panic(noSuchFunction(name, args))
+	of := func(name string, arg *expr.Expr) *expr.Expr {
+		call := call
+		call.arg = arg
+		if condition != nil {
+			call = call.filtered(condition)
+		}
+		result := aggregates[name].result(call)
+		if result == nil {
+			panic(noSuchFunction(name, args))
+		}
+		return result
 	}
-	return result
+	if len(args) == 0 {
+		return typed(of(name, nil))
+	}
+	if call.extra = args[1:]; args[0].interval != nil {
+		return b.intervalSummary(name, call.distinct, args[0].interval, of)
+	}
+	return typed(of(name, args[0].value))
 }
 
 // filtered makes the argument NULL, which every measure skips, on the rows that fail a condition.

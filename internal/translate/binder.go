@@ -109,7 +109,7 @@ func (b binder) bind(node *pg.Node) operand {
 	case *pg.Node_AExpr:
 		result = b.operator(kind.AExpr)
 	case *pg.Node_FuncCall:
-		result = b.functionCall(kind.FuncCall)
+		result = b.call(kind.FuncCall)
 	default:
 		result = typed(b.compound(node))
 	}

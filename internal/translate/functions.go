@@ -23,7 +23,7 @@ func functions() map[string]function {
 	return all
 }
 
-func (b binder) call(node *pg.FuncCall) *expr.Expr {
+func (b binder) call(node *pg.FuncCall) operand {
 	name := builtinName(node.GetFuncname())
 	switch {
 	case node.GetFuncVariadic():
@@ -31,25 +31,19 @@ func (b binder) call(node *pg.FuncCall) *expr.Expr {
 	case node.GetOver() != nil || windowFunctions[name].result != nil:
 		return b.windowCall(node)
 	case name == seriesName:
-		return b.seriesCall(node)
+		return typed(b.seriesCall(node))
 	case isAggregateCall(node):
 		return b.aggregate(name, node)
-	case b.functions[name] == nil:
+	case b.functions[name] == nil && intervalFunctions[name] == nil:
 		known := slices.Concat(slices.Collect(maps.Keys(b.functions)), slices.Collect(maps.Keys(aggregates)))
 		panic(refusef("function %s is not supported%s", name, suggest(name, known)))
-	case node.GetAggStar() || node.GetAggDistinct() || node.GetAggFilter() != nil || len(node.GetAggOrder()) > 0:
+	case !isPlainCall(node):
 		panic(refusef("%s is not an aggregate function", name))
+	case intervalFunctions[name] != nil:
+		return operand{interval: b.intervalCall(name, node)}
 	default:
-		return b.function(name, b.operands(node.GetArgs()))
+		return typed(b.function(name, b.operands(node.GetArgs())))
 	}
-}
-
-// functionCall is call, for a place that can take an interval too.
-func (b binder) functionCall(node *pg.FuncCall) operand {
-	if result := b.intervalCall(node); result != nil {
-		return operand{interval: result}
-	}
-	return typed(b.call(node))
 }
 
 // isPlainCall reports whether a call has nothing but arguments.

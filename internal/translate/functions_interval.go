@@ -11,26 +11,18 @@ import (
 // intervalFunction is a function whose result is an interval, or nil if the arguments do not fit.
 type intervalFunction func(t *translation, args []operand) *interval
 
-func intervalFunctions() map[string]intervalFunction {
-	return map[string]intervalFunction{"age": age, "make_interval": makeInterval}
-}
+var intervalFunctions = map[string]intervalFunction{"age": age, "make_interval": makeInterval}
 
 var intervalParameters = []string{"years", "months", "weeks", "days", "hours", "mins", "secs"}
 
-// intervalCall binds a call that gives an interval. It returns nil for any other node.
-func (b binder) intervalCall(node *pg.FuncCall) *interval {
-	name := builtinName(node.GetFuncname())
-	build := intervalFunctions()[name]
-	if build == nil || !isPlainCall(node) {
-		return nil
-	}
+func (b binder) intervalCall(name string, node *pg.FuncCall) *interval {
 	var args []operand
 	if name == "make_interval" {
 		args = b.namedArguments(name, node.GetArgs(), intervalParameters)
 	} else {
 		args = b.operands(node.GetArgs())
 	}
-	result := build(b.translation, args)
+	result := intervalFunctions[name](b.translation, args)
 	if result == nil {
 		panic(noSuchFunction(name, args))
 	}
@@ -128,11 +120,7 @@ func (t *translation) intervalField(field string, i *interval) *expr.Expr {
 	default:
 		panic(refusef("field %q of type interval is not supported", field))
 	}
-	if i.nullWith != nil {
-		return t.unlessNull(toNumeric(value), i.nullWith...)
-	}
-	repeatable("a field of an interval", i.parts()...)
-	return t.unlessNull(toNumeric(value), i.parts()...)
+	return t.unlessNullInterval(toNumeric(value), i)
 }
 
 // totalMicroseconds counts 365.25 days to a year.

@@ -89,11 +89,23 @@ func (t *translation) timeBetween(left, right operand) *interval {
 	end, start := t.resolve("-", left, right)
 	repeatable("a difference of times", end, start)
 	kind := higher(end.Type(), start.Type())
-	elapsed := microsecondsBetween(t.convertTime(end, kind), t.convertTime(start, kind))
+	return t.elapsedInterval(microsecondsBetween(t.convertTime(end, kind), t.convertTime(start, kind)))
+}
+
+func (t *translation) elapsedInterval(elapsed *expr.Expr) *interval {
 	day := expr.Int(microsecondsInDay)
 	difference := t.newInterval(expr.Int(0), t.quotient(elapsed, day), t.remainder(elapsed, day))
-	difference.elapsed, difference.nullWith = elapsed, []*expr.Expr{end, start}
+	difference.elapsed, difference.nullWith = elapsed, []*expr.Expr{elapsed}
 	return difference
+}
+
+// unlessNullInterval gives a value, or NULL where the interval is.
+func (t *translation) unlessNullInterval(value *expr.Expr, i *interval) *expr.Expr {
+	if i.nullWith != nil {
+		return t.unlessNull(value, i.nullWith...)
+	}
+	repeatable("a field of an interval", i.parts()...)
+	return t.unlessNull(value, i.parts()...)
 }
 
 func microsecondsBetween(end, start *expr.Expr) *expr.Expr {

@@ -34,8 +34,10 @@ func numberToChar(t *translation, args []operand) *expr.Expr {
 	if found == nil || len(found[3])+len(found[4]) > 36 {
 		panic(refusef("the to_char format %q is not supported; write it like FM999,990.00", written))
 	}
-	whole := strings.NewReplacer("G", ",", "g", ",").Replace(found[3])
-	return t.printNumber(value, numberPattern{found[1] != "", found[2], whole, found[4], strings.ReplaceAll(found[5], `"`, "")})
+	return t.printNumber(value, numberPattern{
+		compact: found[1] != "", prefix: found[2], whole: strings.ReplaceAll(strings.ToUpper(found[3]), "G", ","),
+		fraction: found[4], suffix: strings.ReplaceAll(found[5], `"`, ""),
+	})
 }
 
 func (t *translation) printNumber(value *expr.Expr, p numberPattern) *expr.Expr {

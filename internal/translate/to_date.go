@@ -51,12 +51,12 @@ func dateFormat(written string) (regex string, patterns []string) {
 			regex, rest = regex+regexp.QuoteMeta(strings.Trim(found[0], `"`)), rest[len(found[0]):]
 			continue
 		}
-		if found == nil || found[0] != found[2] || !isSpelling(found[2]) || fields[dateShapes[strings.ToUpper(found[2])].field] {
-			panic(refusef("the pattern at %q is not supported in reading a date", rest))
+		name := ""
+		if found != nil && found[0] == found[2] && isSpelling(found[2]) {
+			name = strings.ToUpper(found[2])
 		}
-		name := strings.ToUpper(found[2])
 		shape, known := dateShapes[name]
-		if !known {
+		if !known || fields[shape.field] {
 			panic(refusef("the pattern at %q is not supported in reading a date", rest))
 		}
 		rest, fields[shape.field], patterns = rest[len(name):], true, append(patterns, name)

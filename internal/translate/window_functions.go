@@ -39,7 +39,7 @@ var windowFunctions = map[string]windowFunction{
 	"nth_value":    {2, 2, windowCall.nthValue},
 }
 
-func (b binder) windowCall(node *pg.FuncCall) *expr.Expr {
+func (b binder) windowCall(node *pg.FuncCall) operand {
 	name, over := builtinName(node.GetFuncname()), node.GetOver()
 	function, isWindowFunction := windowFunctions[name]
 	switch {
@@ -66,7 +66,7 @@ func (b binder) windowCall(node *pg.FuncCall) *expr.Expr {
 	}
 	if call.args = b.operands(node.GetArgs()); len(call.args) >= function.fewest && len(call.args) <= function.most {
 		if result := function.result(call); result != nil {
-			return result
+			return typed(result)
 		}
 	}
 	panic(noSuchFunction(name, call.args))

@@ -72,6 +72,12 @@ func TestExpressionsOnAwkwardValues(t *testing.T) {
 		select sum(small) a, sum(big) b, sum(free) c, sum(float) d, avg(whole) e, avg(big) f,
 		avg(single) g, min(word) h, max(word) i, max(short) j, min(day) k, max(instant) l, min(single) m,
 		count(distinct code) n from awkward`})
+	cases = append(cases, testCase{Name: "intervals", SQL: `
+		select flag, extract(epoch from avg(instant - moment)) a, extract(day from sum(instant - moment)) b,
+		max(instant - moment) > '1 year' c, extract(hour from min(instant - day) filter (where id > 1)) d,
+		count(distinct instant - moment) e, min(moment) + avg(age(moment, day)) f,
+		extract(epoch from sum(id * interval '1 day' + small * interval '1 second')) g,
+		extract(epoch from sum(max(instant - moment)) over (order by flag)) h from awkward group by flag`})
 	onEachEngine(t, func(t *testing.T, engine v1alpha1.Engine) {
 		db.check(t, awkwardDesign(engine), cases)
 		db.check(t, db.fromCSV(t, awkwardDesign(engine)), cases[:1])

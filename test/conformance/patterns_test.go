@@ -12,7 +12,7 @@ import (
 	"coal.dev/coal/test/shop"
 )
 
-var patternCount = flag.Int("patterns", 60, "how many random regular expressions to try")
+var patternCount = flag.Int("patterns", 100, "how many calls with random regular expressions to try")
 
 func wordsDesign(engine v1alpha1.Engine) *v1alpha1.EtlDesign {
 	design := shop.Design(engine)
@@ -22,13 +22,13 @@ func wordsDesign(engine v1alpha1.Engine) *v1alpha1.EtlDesign {
 	return design
 }
 
-func randomPattern(random *rand.Rand, depth int) string {
+func randomPattern(random *rand.Rand, depth int, lazy bool) string {
 	pick := func(choices string) string {
 		all := strings.Split(choices, " ")
 		return all[random.IntN(len(all))]
 	}
 	quantifiers := "    * + ? {2} {1,2} {0,2} {2,} {1,1}"
-	if depth < 0 {
+	if lazy {
 		quantifiers = "   *? +? ?? {2} {1,2}?"
 	}
 	var text strings.Builder
@@ -36,10 +36,10 @@ func randomPattern(random *rand.Rand, depth int) string {
 		switch roll := random.IntN(12); {
 		case roll == 0:
 			text.WriteString(pick("^ $"))
-		case roll == 1 && depth > 0:
+		case roll == 1 && !lazy:
 			text.WriteString("|")
-		case roll < 6 && depth*depth > 1:
-			inner := randomPattern(random, depth-depth/max(depth, -depth))
+		case roll < 6 && depth > 0:
+			inner := randomPattern(random, depth-1, lazy)
 			text.WriteString(pick("( ( (?:") + inner + ")" + pick("    "+quantifiers))
 		default:
 			text.WriteString(pick(`a a b b 😀 . [ab] [^a] \w`) + pick(quantifiers))
@@ -55,14 +55,14 @@ func usesOf(text string) (uses []string) {
 		return nil
 	}
 	flags := map[bool]string{false: "g"}[parsed.MatchesEmpty()]
-	switch {
-	case parsed.CheckExtent(true) == nil:
-		return []string{fmt.Sprintf(`regexp_replace(word, '%s', '<\&:\1:\2:\3:\4>', '%s')`, text, flags)}
-	case parsed.CheckExtent(false) == nil:
-		return []string{fmt.Sprintf(`regexp_replace(word, '%s', '<\&>', '%s')`, text, flags)}
-	default:
-		return []string{fmt.Sprintf("word ~ '%s'", text)}
+	uses = []string{fmt.Sprintf("word ~ '%s'", text)}
+	if parsed.CheckExtent(true) == nil {
+		return append(uses, fmt.Sprintf(`regexp_replace(word, '%s', '<\&:\1:\2:\3:\4>', '%s')`, text, flags))
 	}
+	if parsed.CheckExtent(false) == nil {
+		return append(uses, fmt.Sprintf(`regexp_replace(word, '%s', '<\&>', '%s')`, text, flags))
+	}
+	return uses
 }
 
 func TestRandomPatternsOnEveryShortText(t *testing.T) {
@@ -73,7 +73,7 @@ func TestRandomPatternsOnEveryShortText(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	var uses []string
 	for len(uses) < *patternCount {
-		uses = append(uses, usesOf(randomPattern(random, []int{3, 3, 2, -3}[random.IntN(4)]))...)
+		uses = append(uses, usesOf(randomPattern(random, 1+random.IntN(2), random.IntN(4) == 0))...)
 	}
 	var cases []testCase
 	for i, use := range uses {
@@ -98,7 +98,8 @@ func TestClassesOfCharacters(t *testing.T) {
 		or n between x'2460'::int and x'24ff'::int or n between x'3000'::int and x'30ff'::int
 		or n between x'ff01'::int and x'ff9f'::int or n in (x'1680'::int, x'4e00'::int, x'feff'::int)`)
 	sql := `select word, initcap('a' || word || 'A') like '%a' as joins, word ~* '[à-öa-k]|ß|ǅ|İ|ſ|σ' as folded`
-	for i, class := range strings.Fields(`\w \W \s \S \d \D [[:alpha:]] [^[:alnum:]] [[:blank:]] [[:xdigit:]] [[:ascii:]] .`) {
+	const classes = `\w \W \s \S \d \D [[:alpha:]] [^[:alnum:]] [[:blank:]] [[:xdigit:]] [[:ascii:]] .`
+	for i, class := range strings.Fields(classes) {
 		sql += fmt.Sprintf(", word ~ '%s' as class%d", class, i)
 	}
 	cases := []testCase{{Name: "classes", SQL: sql + " from words"}}
