@@ -2,10 +2,14 @@ package expr
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/cockroachdb/apd/v3"
+
+	"coal.dev/coal/internal/pattern"
 )
 
 // fold computes a call on constants, so that bounds such as date '1994-01-01' + interval '1 year' can be
@@ -24,6 +28,8 @@ func fold(op Op, typ Type, args []*Expr) *Expr {
 		return foldArithmetic(Subtract, typ, Int(0), args[0])
 	case Add, Subtract, Multiply:
 		return foldArithmetic(op, typ, args[0], args[1])
+	case Matches, Capture:
+		return foldSearch(op, args)
 	case AddDays:
 		return calendarConstant(Date, args[0].Time().AddDate(0, 0, int(args[1].Int64())))
 	case MakeDate:
@@ -66,8 +72,25 @@ func foldCast(value *Expr, to Type) *Expr {
 		return textConstant(value.value, to)
 	case from.IsNumber() && !from.IsFloat() && to.IsNumber():
 		return numberConstant(value.value, to)
+	case from.IsText() && to.IsInteger() && strings.Trim(value.value, "0123456789") == "":
+		return numberConstant(value.value, to)
 	default:
 		return nil
+	}
+}
+
+func foldSearch(op Op, args []*Expr) *Expr {
+	compiled, err := regexp.Compile(pattern.ForRE2(args[1].value))
+	if err != nil {
+		return nil
+	}
+	switch groups := compiled.FindStringSubmatch(args[0].value); {
+	case op == Matches:
+		return Bool(groups != nil)
+	case args[2].Int64() >= int64(len(groups)):
+		return String("")
+	default:
+		return String(groups[args[2].Int64()])
 	}
 }
 

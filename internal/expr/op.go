@@ -63,6 +63,9 @@ const (
 	Multiply Op = "*"
 	Divide   Op = "/" // truncates for integers; for numerics the result is a Quotient
 	Modulo   Op = "%" // has the sign of the dividend; not for doubles
+	BitAnd   Op = "&" // integers only, as are BitOr and BitXor
+	BitOr    Op = "|"
+	BitXor   Op = "#"
 	Negate   Op = "negate"
 	Abs      Op = "abs"
 	Round    Op = "round" // a numeric and constant digits, half away from zero; or one double, half to even
@@ -118,7 +121,7 @@ const (
 	Capture Op = "regexp_capture"
 	// ReplaceFirst takes a replacement, in which \0 to \9 stand for groups, and \\ for a backslash.
 	ReplaceFirst Op = "regexp_replace"
-	ReplaceAll   Op = "regexp_replace_all" // likewise; the pattern matches no empty text
+	ReplaceAll   Op = "regexp_replace_all" // likewise; it is empty if a match can be
 )
 
 // Dates and times.
@@ -150,7 +153,7 @@ func Ops() []Op {
 		And, Or, Not, IsNull, Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual, In, Like,
 		Case, Coalesce, Greatest, Least, Single, Fail, Cast,
 		Add, Subtract, Multiply, Divide, Modulo, Negate, Abs, Round, Trunc, Floor, Ceil, Sqrt, Ln, Exp, Power,
-		Ln1p, Log10, Sin, Cos, Tan, Asin, Acos, Atan2,
+		Ln1p, Log10, Sin, Cos, Tan, Asin, Acos, Atan2, BitAnd, BitOr, BitXor,
 		Concat, Lower, Upper, Length, Substring, Left, Right, TrimLeft, TrimRight, PadLeft, PadRight,
 		Replace, Position, SplitPart, StartsWith, MD5,
 		Reverse, Repeat, Translate, Initcap, OctetLength, CodePoint, Character,

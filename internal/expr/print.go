@@ -50,5 +50,5 @@ func (e *Expr) describeConstant() string {
 var precedence = map[Op]int{
 	Or: 1, And: 2, Not: 3, IsNull: 4,
 	Equal: 5, NotEqual: 5, Less: 5, LessOrEqual: 5, Greater: 5, GreaterOrEqual: 5, In: 5, Like: 5,
-	Concat: 6, Add: 7, Subtract: 7, Multiply: 8, Divide: 8, Modulo: 8,
+	Concat: 6, BitAnd: 6, BitOr: 6, BitXor: 6, Add: 7, Subtract: 7, Multiply: 8, Divide: 8, Modulo: 8,
 }

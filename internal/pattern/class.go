@@ -14,7 +14,8 @@ const Alphanumeric = `\p{IsAlphabetic}\p{Nd}`
 var (
 	// classes are the C library's, in C.UTF-8. Only ASCII has digits, and a space that does not break is none.
 	classes = map[string]string{
-		"alnum": Alphanumeric, "word": Alphanumeric + `\x{5f}`, "alpha": `\p{IsAlphabetic}` + spans(unicode.Nd, unicode.MaxASCII),
+		"alnum": Alphanumeric, "word": Alphanumeric + `\x{5f}`,
+		"alpha": `\p{IsAlphabetic}` + spans(unicode.Nd, unicode.MaxASCII),
 		"digit": "0-9", "xdigit": "0-9A-Fa-f", "ascii": span(0, unicode.MaxASCII), "blank": `\x{9}\x{20}`,
 		"space": `\x{9}-\x{d}\x{20}\x{1680}\x{2000}-\x{2006}\x{2008}-\x{200a}\x{2028}\x{2029}\x{205f}\x{3000}`,
 	}
@@ -29,7 +30,7 @@ func ForRE2(portable string) string {
 
 var alphabetic = sync.OnceValue(func() string { return `\p{L}\p{Nl}` + spans(unicode.Other_Alphabetic, 0) })
 
-// spans writes a table's characters, from a first one on.
+// spans writes those ranges of a table that start at a first character or later.
 func spans(table *unicode.RangeTable, first rune) string {
 	var out strings.Builder
 	write := func(low, high, stride rune) {

@@ -101,7 +101,8 @@ func (n *node) String() string {
 	texts := make([]string, len(n.parts))
 	for i, part := range n.parts {
 		texts[i] = part.String()
-		if n.kind == sequence && part.kind == choice || n.kind == repetition && part.kind != character && part.kind != capture {
+		atomic := part.kind == character || part.kind == capture
+		if n.kind == sequence && part.kind == choice || n.kind == repetition && !atomic {
 			texts[i] = "(?:" + texts[i] + ")"
 		}
 	}

@@ -10,7 +10,8 @@ import (
 var (
 	similarWords = map[rune]string{'%': ".*", '_': ".", '(': "(?:", '\\': `\\`, '.': `\.`, '^': `\^`, '$': `\$`}
 	// similarBracket leaves out the brackets whose end PostgreSQL's releases find in different places.
-	similarBracket = regexp.MustCompile(`^\[\^?(\[:[a-z]+:\][^][%_(.^$\\]*|[^][\\^][^][\\]*)(\[:[a-z]+:\][^][%_(.^$\\]*)*\]`)
+	similarBracket = regexp.MustCompile(
+		`^\[\^?(\[:[a-z]+:\][^][%_(.^$\\]*|[^][\\^][^][\\]*)(\[:[a-z]+:\][^][%_(.^$\\]*)*\]`)
 )
 
 // FromSimilar turns the pattern of SIMILAR TO, with its escape character if it has one, into a regular expression.

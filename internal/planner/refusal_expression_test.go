@@ -30,7 +30,7 @@ func TestExpressionsThatCannotBeExactAreRefused(t *testing.T) {
 		"substring(note from 'a|ab')":            "longer alternatives first",
 		"substring(note from '(a)?b')":           "a group that a match can leave out",
 		"substring(note similar 'a' escape '#')": "function substring(text, unknown, unknown)",
-		"regexp_replace(note, 'a*', '', 'g')":    "can match no text",
+		"regexp_replace(note, 'a*', '-', 'g')":   "can match no text",
 		"regexp_replace(note, 'a', '', 'gn')":    `flags "gn"`,
 		"regexp_replace(note, 'a', status)":      "must be a constant",
 		"regexp_like(note, 'a', 'g')":            `flags "g"`,

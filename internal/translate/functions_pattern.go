@@ -116,7 +116,7 @@ func replaceMatches(_ *translation, s search) *expr.Expr {
 	if !s.global {
 		return textCall(expr.ReplaceFirst, s.text, s.portable(), expr.String(replacement))
 	}
-	if s.pattern.MatchesEmpty() {
+	if s.pattern.MatchesEmpty() && replacement != "" { // Engines differ on an empty match right after another.
 		s.check(unsupported("finding every match of what can match no text"))
 	}
 	return textCall(expr.ReplaceAll, s.text, s.portable(), expr.String(replacement))

@@ -118,7 +118,8 @@ func makeTimestamp(t *translation, args []operand) *expr.Expr {
 	upTo := func(value *expr.Expr, most int64) *expr.Expr {
 		return t.between(typed(value), typed(zero), typed(expr.Int(most)))
 	}
-	valid := expr.AllOf(upTo(hour, 24), upTo(minute, 59), upTo(second, microsecondsInMinute), upTo(clock, microsecondsInDay))
+	valid := expr.AllOf(upTo(hour, 24), upTo(minute, 59),
+		upTo(second, microsecondsInMinute), upTo(clock, microsecondsInDay))
 	day := t.convertTime(expr.Call(expr.MakeDate, expr.Of(expr.Date), values[:3]...), expr.Timestamp)
 	return t.unlessNull(t.require(valid, moved(day, zero, clock), expr.String("time field value out of range")), values...)
 }

@@ -100,6 +100,12 @@ func (t *translation) infix(name string, left, right operand) *expr.Expr {
 			return moved
 		}
 		return t.arithmetic(op, left, right)
+	case "&", "|", "#":
+		a, b := t.resolve(name, left, right)
+		if !a.Type().IsInteger() || !b.Type().IsInteger() {
+			panic(noSuchOperator(name, left, right))
+		}
+		return expr.Call(op, expr.Of(higher(a.Type(), b.Type())), a, b)
 	case "^":
 		return t.function("power", []operand{left, right})
 	case "^@":

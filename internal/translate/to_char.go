@@ -68,8 +68,8 @@ func toChar(t *translation, args []operand) *expr.Expr {
 // isSpelling reports whether a pattern is in a mixture of cases that PostgreSQL reads as that pattern.
 func isSpelling(spelling string) bool {
 	upper, lower := strings.ToUpper(spelling), strings.ToLower(spelling)
-	return spelling == upper || spelling == lower || datePatterns[upper].words != "" && datePatterns[upper].field != "hour" &&
-		spelling == upper[:1]+lower[1:]
+	isName := datePatterns[upper].words == months || datePatterns[upper].words == days
+	return spelling == upper || spelling == lower || isName && spelling == upper[:1]+lower[1:]
 }
 
 // printField returns nil for a pattern that is unknown. The ordinal is TH, th or nothing.

@@ -80,7 +80,8 @@ func (p numberPattern) printWhole(digits *expr.Expr) *expr.Expr {
 	}
 	text := textCall(expr.PadLeft, digits, expr.Int(int64(len(p.whole)-len(groups)+1)), expr.String("0"))
 	if len(groups) > 1 {
-		text = textCall(expr.ReplaceFirst, text, expr.String(strings.Join(groups, "")), expr.String(strings.Join(places, ",")))
+		text = textCall(expr.ReplaceFirst, text,
+			expr.String(strings.Join(groups, "")), expr.String(strings.Join(places, ",")))
 	}
 	optional := strings.Index(p.whole+"0", "0")
 	if p.fraction == "" {

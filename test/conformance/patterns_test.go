@@ -56,6 +56,9 @@ func usesOf(text string) (uses []string) {
 	}
 	flags := map[bool]string{false: "g"}[parsed.MatchesEmpty()]
 	uses = []string{fmt.Sprintf("word ~ '%s'", text)}
+	if parsed.MatchesEmpty() && parsed.CheckExtent(false) == nil {
+		uses = append(uses, fmt.Sprintf("regexp_replace(word, '%s', '', 'g')", text))
+	}
 	if parsed.CheckExtent(true) == nil {
 		return append(uses, fmt.Sprintf(`regexp_replace(word, '%s', '<\&:\1:\2:\3:\4>', '%s')`, text, flags))
 	}

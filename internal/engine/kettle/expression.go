@@ -30,6 +30,7 @@ var functions = map[expr.Op]string{
 	expr.Translate: "translateText", expr.Initcap: "initcapText", expr.OctetLength: "octetsOf",
 	expr.CodePoint: "codePointOf", expr.Character: "characterOf", expr.Matches: "hasMatch", expr.Capture: "captureOf",
 	expr.ReplaceFirst: "replaceFirstMatch", expr.ReplaceAll: "replaceAllMatches",
+	expr.BitAnd: "bitAnd", expr.BitOr: "bitOr", expr.BitXor: "bitXor",
 }
 
 // arithmetic has the Ops with a function for each family of numbers, such as addInteger.

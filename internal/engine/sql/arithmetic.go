@@ -16,8 +16,10 @@ func (r *renderer) arithmetic(e *expr.Expr) string {
 func (r *renderer) integerArithmetic(e *expr.Expr) string {
 	args := r.convertAll(r.values(e.Args()), e.Type())
 	switch e.Op() {
-	case expr.Add, expr.Subtract, expr.Multiply:
+	case expr.Add, expr.Subtract, expr.Multiply, expr.BitAnd, expr.BitOr:
 		return infix(string(e.Op()), args...)
+	case expr.BitXor:
+		return call("xor", sqlOf(args)...)
 	case expr.Divide:
 		return infix("//", args...)
 	case expr.Modulo:

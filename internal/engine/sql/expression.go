@@ -59,7 +59,7 @@ func (r *renderer) operation(e *expr.Expr) string {
 		return r.logic(e)
 	case expr.Add, expr.Subtract, expr.Multiply, expr.Divide, expr.Modulo, expr.Negate, expr.Abs,
 		expr.Round, expr.Trunc, expr.Floor, expr.Ceil, expr.Sqrt, expr.Ln, expr.Ln1p, expr.Exp, expr.Power,
-		expr.Log10, expr.Sin, expr.Cos, expr.Tan, expr.Asin, expr.Acos, expr.Atan2:
+		expr.Log10, expr.Sin, expr.Cos, expr.Tan, expr.Asin, expr.Acos, expr.Atan2, expr.BitAnd, expr.BitOr, expr.BitXor:
 		return r.arithmetic(e)
 	case expr.AddDays, expr.DaysBetween, expr.MicrosecondsBetween, expr.AddInterval, expr.Extract, expr.Truncate,
 		expr.ToLocal, expr.FromLocal, expr.MakeDate:

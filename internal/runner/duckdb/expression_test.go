@@ -33,12 +33,13 @@ var awkward = map[string]struct{ typ, values string }{
 	"t": {"text", `|a|hello|a,b,,c| a |Straße|日本語é|a_b|50%|back\slash|it's`},
 	"prose": {"text", "|hello wORLD|o'neil mc-coy 3rd_x|éCOLE ßx ǆa|e\u0301x\r\ny\n|a\u00a0b\u2003c|١٢ 12.5 😀x|" +
 		`<b>x</b> (1) (2)|Ann@Mail.example.org|https://www.a.b/c/d.txt`},
-	"code":  {"integer", "0|-1|65|233|55296|128512|1114112"},
-	"dmy":   {"text", "05/01/2024|5/1/2024| 29/02/2024 10:00|29/02/2023|01/13/2024|soon"},
-	"stamp": {"text", "Jan 5, 69 12:05:09.5 am|DEC 31, 70 12:59:59.123 PM|mar 31, 24 2:30:00.04 Pm|Jan 5, 24 13:00:00.0 PM"},
-	"bit":   {"text", `|a|,|l|é |xy`},
-	"like":  {"text", `|%|_|a%|%\%|a\_b|%\\%|___é|%L%|\a`},
-	"c":     {"char(4)", "|a|a  | ab|abcd"},
+	"code": {"integer", "0|-1|65|233|55296|128512|1114112"},
+	"dmy":  {"text", "05/01/2024|5/1/2024| 29/02/2024 10:00|29/02/2023|01/13/2024|soon"},
+	"stamp": {"text", "Jan 5, 69 12:05:09.5 am|DEC 31, 70 12:59:59.123 PM|" +
+		"mar 31, 24 2:30:00.04 Pm|Jan 5, 24 13:00:00.0 PM"},
+	"bit":  {"text", `|a|,|l|é |xy`},
+	"like": {"text", `|%|_|a%|%\%|a\_b|%\\%|___é|%L%|\a`},
+	"c":    {"char(4)", "|a|a  | ab|abcd"},
 	"digits": {"text", `|1| 42 |+7|-0|007|2.5|-2.5|.5|5.|0.005|1e3|1.5E-3|5e-3|1e|` +
 		`1_000|1,5|R-1|40000|2147483648|9223372036854775808|-|.|1 2|--1`},
 	"hex":   {"text", "0x10|0b1|10"},

@@ -62,6 +62,21 @@ Long absInteger(Long a, int bits) {
   return negateInteger(a, bits);
 }
 
+Long bitAnd(Long a, Long b) {
+  if (a == null || b == null) return null;
+  return Long.valueOf(a.longValue() & b.longValue());
+}
+
+Long bitOr(Long a, Long b) {
+  if (a == null || b == null) return null;
+  return Long.valueOf(a.longValue() | b.longValue());
+}
+
+Long bitXor(Long a, Long b) {
+  if (a == null || b == null) return null;
+  return Long.valueOf(a.longValue() ^ b.longValue());
+}
+
 Long numericToInteger(BigDecimal a, int bits) {
   if (a == null) return null;
   BigInteger whole = a.setScale(0, RoundingMode.HALF_UP).toBigInteger();

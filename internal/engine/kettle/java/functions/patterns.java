@@ -33,8 +33,8 @@ String replaceMatches(String s, String pattern, String replacement, boolean all)
   if (s == null) return null;
   java.util.regex.Matcher matcher = matcherOf(s, pattern);
   StringBuilder out = new StringBuilder();
-  int done = 0;
-  for (boolean wanted = true; wanted && findFrom(matcher, s, done); wanted = all) {
+  int done = 0, next = 0;
+  while (findFrom(matcher, s, next)) {
     out.append(s.substring(done, matcher.start()));
     done = matcher.end();
     for (int i = 0; i < replacement.length(); i++) {
@@ -42,6 +42,8 @@ String replaceMatches(String s, String pattern, String replacement, boolean all)
       if (c == '\\' && replacement.charAt(++i) != '\\') out.append(groupText(matcher, replacement.charAt(i) - '0'));
       else out.append(c);
     }
+    if (!all || done == s.length()) break;
+    next = done > matcher.start() ? done : s.offsetByCodePoints(done, 1);
   }
   return out.append(s.substring(done)).toString();
 }
