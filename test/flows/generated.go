@@ -35,7 +35,8 @@ func generated() *Suite {
 	values := flow.NewValues(rows)
 	s.expect("constants", query, values, values.Columns...)
 	copies := flow.NewSeries(values, values.Schema().Ref(values.Columns[0]))
-	s.expect("copies", "select s, generate_series(1, n) - 1 from ("+query+") v", copies, values.Columns[3], copies.Position)
+	s.expect("copies", "select s, generate_series(1, n) - 1 from ("+query+") v",
+		copies, values.Columns[3], copies.Position)
 
 	s.counted("no_columns", "select 3", flow.NewValues([][]*expr.Expr{{}, {}, {}}))
 	long := flow.NewSeries(one, constant(expr.Of(expr.BigInt), "30000"))
