@@ -15,6 +15,15 @@ type writer struct {
 	tables  []string
 }
 
+func randomQuery(random *rand.Rand, room int) string {
+	const longest = 1500
+	for {
+		if sql := (&writer{Rand: random, tables: []string{"a", "b", "c"}}).query(nil, room); len(sql) <= longest {
+			return sql
+		}
+	}
+}
+
 func (w *writer) pick(choices ...string) string { return choices[w.IntN(len(choices))] }
 
 // column prefers the end of a scope, which has the nearest columns.

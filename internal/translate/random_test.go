@@ -84,17 +84,17 @@ func TestRandomNestsOfQueriesGivePostgresRows(t *testing.T) {
 	withRows := 0
 	for seed := range *seeds {
 		random := rand.New(rand.NewPCG(uint64(seed), 0))
-		sql := (&writer{Rand: random, tables: []string{"a", "b", "c"}}).query(nil, 1+seed%3)
+		sql := randomQuery(random, 1+seed%3)
 		tables := flowtest.RandomTables(random, sources...)
 		script := fill(t, conn, catalog, tables)
 		var want []string
 		err := conn.QueryRow(t.Context(), `select array_agg(r order by r) from (`+
 			`select format('(%s,%s)', coalesce(x::text, 'null'), coalesce(y::text, 'null')) collate "C" as r from (`+sql+
 			`) whole) texts`, pgx.QueryExecModeExec).Scan(&want)
-		if err != nil { // PostgreSQL cannot plan every full join.
-			t.Log("PG", err)
+		if err != nil && strings.Contains(err.Error(), "FULL JOIN is only supported with") {
 			continue
 		}
+		must(t, err)
 		if fault := faultOf(catalog, sql, tables, want); fault != "" {
 			t.Errorf("seed %d: %s\n%s\n%s", seed, fault, sql, script)
 		}
