@@ -46,6 +46,7 @@ func TestExpressionsThatCannotBeExactAreRefused(t *testing.T) {
 		"format('%s %s', note)":         "too few arguments",
 		"to_char(total, '999PR')":       `"999PR"`,
 		"to_char(total::real, '999')":   "cast it to numeric",
+		"to_char(id::float8, '999')":    "cast it to numeric",
 		"to_char(placed, 'IDDD')":       `"IDDD"`,
 		"to_date(note, 'MM-DD')":        "needs a year",
 		"to_date(note, 'YYYY-DDD')":     `"DDD"`,

@@ -1,6 +1,7 @@
 package translate
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -23,21 +24,30 @@ func numberToChar(t *translation, args []operand) *expr.Expr {
 	if len(args) != 2 || !args[0].typ().IsNumber() || !args[1].typ().IsText() {
 		return nil
 	}
-	value := once(args[0], "to_char").value
-	if value.Type().IsFloat() {
-		if value = asWhole(value); value == nil {
-			panic(refusef("to_char of a float is not supported; cast it to numeric"))
-		}
-	}
 	written := constantArg(args[1].value, "the format of to_char").Value()
 	found := numberFormat.FindStringSubmatch(written)
 	if found == nil || len(found[3])+len(found[4]) > 36 {
 		panic(refusef("the to_char format %q is not supported; write it like FM999,990.00", written))
 	}
-	return t.printNumber(value, numberPattern{
+	value := once(args[0], "to_char").value
+	if value.Type().IsFloat() && !isShortWhole(value, len(found[4])) {
+		panic(refusef("to_char of a float is not supported; cast it to numeric"))
+	}
+	return t.printNumber(cmp.Or(asWhole(value), value), numberPattern{
 		compact: found[1] != "", prefix: found[2], whole: strings.ReplaceAll(strings.ToUpper(found[3]), "G", ","),
 		fraction: found[4], suffix: strings.ReplaceAll(found[5], `"`, ""),
 	})
+}
+
+// isShortWhole reports whether a float is a whole number, as from date_part, that PostgreSQL prints with all of some
+// places. It prints no more than 15 digits of a float.
+func isShortWhole(float *expr.Expr, places int) bool {
+	whole := asWhole(float)
+	if whole == nil {
+		return false
+	}
+	digits, bounded := whole.Type().AsNumeric().WholeDigits()
+	return bounded && digits+places <= 15
 }
 
 func (t *translation) printNumber(value *expr.Expr, p numberPattern) *expr.Expr {

@@ -244,7 +244,7 @@ values:
   - day >= to_date('31/1/2024', 'DD/MM/YYYY')
   - instant < to_timestamp('27 oct 24 02:30 am', 'DD Mon YY HH:MI AM')
   - concat_ws('|', substring('Straße 12' from '(\w+) \d'), substring('a' from 'b'), 'é' ~* 'É', '007'::text::smallint)
-  - (whole & 5) + (small | big) - (id#3)
+  - (whole & 5) + (small | id) - (id#3)
   - code ~ 'b\s'
   - code similar to 'ab%'
   - regexp_replace(code, '$', '.')
