@@ -117,10 +117,10 @@ func (n *node) String() string {
 }
 
 func (n *node) matchesEmpty() bool {
-	switch {
-	case n.kind == character:
+	switch n.kind {
+	case character:
 		return false
-	case n.kind == choice:
+	case choice:
 		return slices.ContainsFunc(n.parts, (*node).matchesEmpty)
 	default:
 		return n.optional || !slices.ContainsFunc(n.parts, func(part *node) bool { return !part.matchesEmpty() })

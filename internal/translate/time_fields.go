@@ -103,10 +103,10 @@ func cutTo(unit string, local *expr.Expr) *expr.Expr {
 // truncate gives an instant for a date, as PostgreSQL prefers that overload.
 func truncate(t *translation, unit string, value *expr.Expr) *expr.Expr {
 	unit = unitNamed(unit)
-	switch kind := value.Type().Kind; {
-	case kind == expr.Timestamp:
+	switch value.Type().Kind {
+	case expr.Timestamp:
 		return t.truncateLocal(unit, value)
-	case kind == expr.Date:
+	case expr.Date:
 		return t.convertTime(t.truncateLocal(unit, t.convertTime(value, expr.Timestamp)), expr.Instant)
 	default:
 		return t.truncateInstant(unit, value, t.catalog.Zone)
