@@ -57,16 +57,17 @@ func isAggregateCall(call *pg.FuncCall) bool {
 }
 
 func (b binder) aggregate(name string, node *pg.FuncCall) operand {
-	if b.grouping == nil {
+	switch ofOuter := b.namesOnlyOuterColumns(node); { // SQL then makes it an aggregate of the outer query.
+	case ofOuter && b.grouping != nil:
+		panic(unsupported("an aggregate function of the outer query's columns alone, other than in WHERE,"))
+	case ofOuter:
+		outer := b.query.outer[len(b.query.outer)-1]
+		return typed(outer.binder.aggregate(name, node).concrete().Rename(outer.depth.parameter))
+	case b.grouping == nil:
 		panic(refusef("aggregate function %s is not allowed in %s", name, b.placeName()))
+	default:
+		return b.ungrouped("another aggregate function").summary(name, node, b.grouping.measure)
 	}
-	inner := b.ungrouped("another aggregate function")
-	inner.named = &namedScopes{}
-	result := inner.summary(name, node, b.grouping.measure)
-	if inner.named.outer && !inner.named.own { // SQL makes it an aggregate of the outer query.
-		panic(unsupported("an aggregate function in a subquery, of the outer query's columns alone,"))
-	}
-	return result
 }
 
 // summary binds a call of an aggregate function, for a grouping or for a window.

@@ -54,7 +54,6 @@ type binder struct {
 	query   *query
 	windows *windows
 	series  *series
-	named   *namedScopes
 }
 
 func (t *translation) binder(scope relation, place string) binder {

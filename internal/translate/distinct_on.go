@@ -40,9 +40,11 @@ func (q query) distinctOn(
 // firstOfEach keeps the first row, in an order, of those that agree on some values. It also returns the order, for
 // the result.
 func (r relation) firstOfEach(values []*expr.Expr, order []flow.Ordering) (relation, []flow.Ordering) {
-	once := r.with(slices.Concat(values, sortValues(order))...).materialize((*expr.Expr).Volatile)
-	once.columns = once.columns[:len(r.columns)]
-	within := slices.DeleteFunc(slices.Clone(order), func(by flow.Ordering) bool { return expr.Contains(values, by.Value) })
-	r, places := once.window(sorting{values, within}.carried(once.carry, []flow.Call{ranking(flow.RowNumber)}))
+	drawn := r.with(slices.Concat(values, sortValues(order))...).materialize((*expr.Expr).Volatile)
+	drawn.columns = drawn.columns[:len(r.columns)]
+	within := slices.DeleteFunc(slices.Clone(order), func(by flow.Ordering) bool {
+		return expr.Contains(values, by.Value)
+	})
+	r, places := drawn.window(sorting{values, within}.carried(drawn.carry, []flow.Call{ranking(flow.RowNumber)}))
 	return r.where(expr.Test(expr.Equal, places[0], expr.Int(1))), reorder(order, r.carry)
 }

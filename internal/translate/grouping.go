@@ -129,6 +129,9 @@ func (b binder) asGroup(node *pg.Node) (operand, bool) {
 	if len(b.lookupsOf(b.grouping.groups...)) == 0 && hasSubquery(node) { // Spare translating it twice.
 		return operand{}, false
 	}
+	if b.query != nil && len(b.query.outer) > 0 && hasAggregate(node) { // Ungrouped, it could pass for the outer query's.
+		return operand{}, false
+	}
 	at := b.at
 	value, err := catch(func() operand { return b.ungrouped("GROUP BY").operand(node) })
 	b.at = at
@@ -218,8 +221,9 @@ func (g *grouping) apply(rows relation) relation {
 	for _, group := range g.groups {
 		standIns = append(standIns, flow.ColumnOf(group))
 	}
+	standIns = slices.Concat(standIns, slices.Sorted(maps.Keys(g.measures)), slices.Sorted(maps.Keys(g.indicators)))
 	values := map[expr.ColumnID]*expr.Expr{}
-	for i, id := range slices.Concat(standIns, slices.Sorted(maps.Keys(g.measures)), slices.Sorted(maps.Keys(g.indicators))) {
+	for i, id := range standIns {
 		values[id] = rows.columns[i].value
 	}
 	rows.columns, rows.carry = nil, replacing(values)

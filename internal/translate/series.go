@@ -206,6 +206,6 @@ func (q query) tableFunction(node *pg.RangeFunction) relation {
 	if alias == nil {
 		alias = &pg.Alias{Aliasname: seriesName}
 	}
-	rows.columns, rows.reads = []column{{name: alias.GetAliasname(), value: rows.carry.one(value)}}, rows.reads+1
+	rows.columns = []column{{name: alias.GetAliasname(), value: rows.carry.one(value)}}
 	return rows.materialize(everything).settled().as(alias, nil)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
+	"google.golang.org/protobuf/proto"
 
 	"coal.dev/coal/internal/expr"
 	"coal.dev/coal/internal/flow"
@@ -20,25 +21,37 @@ type outerScope struct {
 
 // reference finds a column in the nearest scope that has its name.
 func (b binder) reference(path []string) operand {
-	if b.query != nil && !b.scope.offers(path) {
-		for _, outer := range slices.Backward(b.query.outer) {
-			if outer.binder.scope.offers(path) {
-				b.named.note(false)
-				return typed(outer.binder.reference(path).value.Rename(outer.depth.parameter))
-			}
-		}
+	if outer, found := b.outerScopeOf(path); found {
+		return typed(outer.binder.reference(path).value.Rename(outer.depth.parameter))
 	}
-	b.named.note(true)
 	return b.column(b.find(path))
 }
 
-// namedScopes records whose columns an aggregate's arguments name.
-type namedScopes struct{ own, outer bool }
-
-func (n *namedScopes) note(own bool) {
-	if n != nil {
-		n.own, n.outer = n.own || own, n.outer || !own
+func (b binder) outerScopeOf(path []string) (outerScope, bool) {
+	if b.query != nil && !b.scope.offers(path) {
+		for _, outer := range slices.Backward(b.query.outer) {
+			if outer.binder.scope.offers(path) {
+				return outer, true
+			}
+		}
 	}
+	return outerScope{}, false
+}
+
+func (b binder) namesOnlyOuterColumns(call *pg.FuncCall) bool {
+	if b.query == nil || len(b.query.outer) == 0 {
+		return false
+	}
+	own, outer := false, false
+	visit(call, func(part proto.Message) bool {
+		if reference, isColumn := part.(*pg.ColumnRef); isColumn {
+			path := names(reference.GetFields())
+			_, isOuter := b.outerScopeOf(path)
+			own, outer = own || b.scope.offers(path), outer || isOuter
+		}
+		return true
+	})
+	return outer && !own
 }
 
 // subquery translates a query inside an expression. It also returns the query's context.

@@ -11,7 +11,7 @@ import (
 )
 
 // oneRow is what a SELECT without FROM reads.
-func oneRow() relation { return relation{op: flow.NewValues([][]*expr.Expr{{}})} }
+func oneRow() relation { return relation{op: flow.NewValues([][]*expr.Expr{{}}), reads: 1} }
 
 // valueRows translates VALUES. A row that is not of constants is a SELECT of its own.
 func (q query) valueRows(lists []*pg.Node) relation {
@@ -24,7 +24,6 @@ func (q query) valueRows(lists []*pg.Node) relation {
 			continue
 		}
 		part := q.withLookups(oneRow(), row...)
-		part.reads++
 		parts = append(parts, part.with(part.carry.all(row)...))
 		checkReads(len(parts))
 	}

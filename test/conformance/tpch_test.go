@@ -107,7 +107,8 @@ func (db database) emptyTables(t *testing.T, cases []testCase) []string {
 	var empty []string
 	for _, c := range cases {
 		var found bool
-		must(t, db.QueryRow(t.Context(), "select exists (select from marts."+c.table()+" r where not r is null)").Scan(&found))
+		query := "select exists (select from marts." + c.table() + " r where not r is null)"
+		must(t, db.QueryRow(t.Context(), query).Scan(&found))
 		if !found {
 			empty = append(empty, c.Name)
 		}

@@ -98,11 +98,28 @@
 - name: row-of-subquery
   sql: select id from product p where (cost, category) = (select max(cost), min(category) from product q where q.category = p.category)
 
+- name: outer-values-of-each-type
+  sql: |
+    with t as (
+      select distinct total, total / 3 as third, total::real as single, total::float8 as wide, status::char(6) as fixed, items::smallint as small,
+        status::varchar(9) as varying, paid_at, paid_at::timestamp as local, paid_at::date as day, total > 500 as large from orders where id < 3000000040)
+    select (select count(*) from t u where (u.total, u.third, u.single, u.wide, u.fixed, u.small, u.varying, u.paid_at, u.local, u.day, u.large)
+      is distinct from (t.total, t.third, t.single, t.wide, t.fixed, t.small, t.varying, t.paid_at, t.local, t.day, t.large)),
+      (select fixed from t u where u.total = t.total), (select varying from t u where u.wide = t.wide), (select third from t u where u.third = t.third) from t
+- name: one-sample-for-both-readers
+  sql: |
+    with s as (select id, random() as r from product)
+    select count(*) from s where (select count(*) from s t where t.r <= s.r or t.id < 0) > 0 and r in (select r from s)
+
 # Other places
 - name: in-having
   sql: |
     select country, count(*) from customer c group by country
     having count(*) > (select count(*) / 9 from customer) or exists (select from country where code = c.country and continent = 'Asia')
+- name: outer-measure-in-where
+  sql: |
+    select category, (select name from product where cost = max(p.cost) and id >= min(p.id) order by id limit 1) from product p
+    group by 1 having exists (select from customer where id in (select id from product where id = count(p.id) + 150))
 - name: of-groups
   sql: select country, (select name from country where code = c.country), max(id) in (select id from customer where vip) as vip from customer c group by 1
 - name: in-groups-and-measures
