@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -30,6 +31,7 @@ func TestAllOfTPCDSInOneDesign(t *testing.T) {
 			db.check(t, design, cases[i:])
 		}
 	}
+	checkJoinsHaveKeys(t, design, slices.Delete(slices.Clone(cases), 76, 77)) // Query 77 asks for every pair.
 	db.check(t, design, cases)
 	if empty := db.emptyTables(t, cases); len(cases) != 99 || len(empty) > 9 {
 		t.Errorf("of %d queries, these prove nothing: %v", len(cases), empty)

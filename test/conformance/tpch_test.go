@@ -8,6 +8,7 @@ import (
 	"coal.dev/coal/api/v1alpha1"
 	"coal.dev/coal/internal/flow"
 	"coal.dev/coal/internal/manifest"
+	"coal.dev/coal/internal/physical"
 	"coal.dev/coal/test/tpch"
 )
 
@@ -94,6 +95,7 @@ func TestAllOfTPCHInOneDesign(t *testing.T) {
 	onEachEngine(t, func(t *testing.T, engine v1alpha1.Engine) {
 		design := example.Design.DeepCopy()
 		design.Spec.Engine = engine
+		checkJoinsHaveKeys(t, design, cases)
 		db.check(t, design, cases)
 		if empty := db.emptyTables(t, cases); len(cases) != 22 || len(empty) > 0 {
 			t.Errorf("of %d queries, these prove nothing: %v", len(cases), empty)
@@ -114,4 +116,19 @@ func (db database) emptyTables(t *testing.T, cases []testCase) []string {
 		}
 	}
 	return empty
+}
+
+// checkJoinsHaveKeys checks that no case, planned alone, pairs all the rows of two inputs, unless one is tiny.
+func checkJoinsHaveKeys(t *testing.T, design *v1alpha1.EtlDesign, cases []testCase) {
+	t.Helper()
+	const tiny = 10
+	for _, c := range cases {
+		planned := plan(t, design, []testCase{c})
+		for _, step := range planned.Work([]string{planned.Requirements()[0].Name}).Plan.Steps {
+			join, isJoin := step.Action.(*physical.Join)
+			if isJoin && len(join.Keys) == 0 && min(step.Inputs[0].Rows, step.Inputs[1].Rows) > tiny {
+				t.Errorf("%s pairs %.0f rows with %.0f: %s", c.Name, step.Inputs[0].Rows, step.Inputs[1].Rows, step.Summary)
+			}
+		}
+	}
 }
