@@ -95,8 +95,7 @@ func (s *state) judgeRequirement(requirement *v1alpha1.InformationRequirement, n
 	case settled && last.Error != "":
 		return stalled("RunFailed", "Job %s: %s", last.Job, last.Error)
 	case settled:
-		return ready("Published", "table %s is published; %d of its %d operations were reused",
-			planned.Table, planned.Reused, planned.Operations)
+		return ready("Published", "table %s is published; %s", planned.Table, planned.Sharing())
 	case loading == fingerprint:
 		return reconciling("Running", "%s", s.active().progress())
 	case next.blocker != nil:

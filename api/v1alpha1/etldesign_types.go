@@ -94,6 +94,23 @@ type EtlDesignSpec struct {
 	// Suspend stops new runs from starting. Requirements are still merged, and a run under way finishes.
 	// +optional
 	Suspend bool `json:"suspend,omitempty"`
+
+	// Search bounds the search for shared work. Changing it merges all requirements afresh, and starts no run.
+	// +optional
+	Search *Search `json:"search,omitempty"`
+}
+
+// Search bounds the search that merges one requirement. No setting changes any table's rows.
+type Search struct {
+	// MaxStates is how many designs the search may price. If unset, it is 1000.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=1000000
+	// +optional
+	MaxStates int32 `json:"maxStates,omitempty"`
+
+	// WithoutR1 makes the search also reorder operations that match fully as they stand. That takes far more states.
+	// +optional
+	WithoutR1 bool `json:"withoutR1,omitempty"`
 }
 
 // Warehouse is where tables are published.

@@ -187,6 +187,22 @@ spec:
                 x-kubernetes-validations:
                 - message: give the time zone in spec.timeZone
                   rule: '!self.contains(''TZ='')'
+              search:
+                description: Search bounds the search for shared work. Changing it
+                  merges all requirements afresh, and starts no run.
+                properties:
+                  maxStates:
+                    description: MaxStates is how many designs the search may price.
+                      If unset, it is 1000.
+                    format: int32
+                    maximum: 1000000
+                    minimum: 1
+                    type: integer
+                  withoutR1:
+                    description: WithoutR1 makes the search also reorder operations
+                      that match fully as they stand. That takes far more states.
+                    type: boolean
+                type: object
               sources:
                 description: Sources are the tables and files that requirements may
                   read.

@@ -1,96 +1,144 @@
 package consolidate
 
 import (
-	"cmp"
-	"maps"
 	"slices"
 
 	"coal.dev/coal/internal/flow"
+	"coal.dev/coal/internal/match"
 	"coal.dev/coal/internal/rules"
 )
 
-// maxCounterparts bounds how many of the referent's operations one new operation is compared with in a state.
-const maxCounterparts = 24
+// found is a match, as what it does to a design.
+type found struct {
+	shared       flow.Operation
+	replacements []flow.Replacement
+	full         bool
+}
 
-// candidate is an operation of the new flow, and one of the referent to compare it with.
-type candidate struct{ added, referent flow.Operation }
+// candidate is an operation to compare. It is one of the design, or else a part of a reordering of one.
+type candidate struct {
+	op flow.Operation
+	// within is that reordering, if there is one.
+	within flow.Replacement
+}
 
-// explore pairs each operation that the new flow has brought with those of its kind that stand on the same
-// matched input, directly or behind filters that may move.
-func (s *search) explore(design *flow.Graph) []candidate {
-	var candidates []candidate
-	others := s.usedByOthers(design)
-	for _, added := range flow.Operations(design.TargetsOf(s.requirement)...) {
-		if s.referent.Has(added) {
+// explore returns the matches of those operations that the new flow has brought, and that are chosen. By the paper's
+// rule R1 it first compares them as they stand, and looks no further than the full matches if there are any.
+func (s *search) explore(design *flow.Graph, chosen func(flow.Operation) bool) []found {
+	added := slices.DeleteFunc(ownOperations(design, s.requirement), func(op flow.Operation) bool {
+		return !chosen(op) || s.graph.Has(op) && !s.limits.WithoutR1
+	})
+	var matches []found
+	for i, op := range added {
+		for _, other := range s.counterparts(design, op) {
+			// Two operations of the new flow are compared once.
+			if !slices.ContainsFunc(added[:i], func(earlier flow.Operation) bool { return earlier.ID() == other.ID() }) {
+				matches = append(matches, s.compare(design, candidate{op: op}, candidate{op: other})...)
+			}
+		}
+	}
+	if full := slices.DeleteFunc(slices.Clone(matches), func(m found) bool { return !m.full }); len(full) > 0 &&
+		!s.limits.WithoutR1 {
+		return full
+	}
+	for _, op := range added {
+		matches = slices.Concat(matches, s.reorderNew(design, op), s.reorderReferent(design, op))
+	}
+	return matches
+}
+
+// reorderNew moves an operation of the new flow to where the referent has one of its kind.
+func (s *search) reorderNew(design *flow.Graph, op flow.Operation) (matches []found) {
+	worth := func(kind flow.Kind, input flow.Operation) bool {
+		return s.limits.WithoutR1 || slices.ContainsFunc(readersOf(design, input), func(reader flow.Operation) bool {
+			return reader.Kind() == kind && !flow.Feeds(reader, op)
+		})
+	}
+	for _, moved := range reorderings(design, op, worth) {
+		if design.Has(moved.op) {
+			matches = append(matches, found{shared: moved.op, replacements: []flow.Replacement{moved.within}})
 			continue
 		}
-		for _, referent := range counterparts(design, added, others) {
-			candidates = append(candidates, candidate{added, referent})
+		for _, other := range s.counterparts(design, moved.op) {
+			matches = append(matches, s.compare(design, moved, candidate{op: other})...)
 		}
 	}
-	return candidates
+	return matches
 }
 
-// counterparts prefers operations that have many inputs in common with the new one, and then those most shared.
-func counterparts(design *flow.Graph, added flow.Operation, usedByOthers func(flow.Operation) bool) []flow.Operation {
-	ops, commonInputs := map[flow.ID]flow.Operation{}, map[flow.ID]int{}
-	var visit func(flow.Operation)
-	visit = func(input flow.Operation) {
-		for _, consumer := range design.Node(input.ID()).Consumers {
-			if consumer.Kind() == added.Kind() && consumer.ID() != added.ID() && usedByOthers(consumer) {
-				ops[consumer.ID()] = consumer
-				commonInputs[consumer.ID()]++
-			}
-			if filter, isFilter := consumer.(*flow.Filter); isFilter && filter.Movable() {
-				visit(filter)
+// reorderReferent moves operations of the referent to where the new flow has one of their kind.
+func (s *search) reorderReferent(design *flow.Graph, op flow.Operation) (matches []found) {
+	worth := func(kind flow.Kind, input flow.Operation) bool {
+		return kind == op.Kind() && slices.ContainsFunc(op.Inputs(), match.Meets(input))
+	}
+	for _, other := range s.nextButOne(design, op) {
+		for _, moved := range reorderings(design, other, worth) {
+			if moved.op.ID() == op.ID() {
+				matches = append(matches, found{shared: op, replacements: []flow.Replacement{moved.within}})
+			} else if moved.op.Kind() == op.Kind() {
+				matches = append(matches, s.compare(design, candidate{op: op}, moved)...)
 			}
 		}
 	}
-	for _, input := range added.Inputs() {
-		visit(flow.Unfiltered(input))
-	}
-	ranked := slices.SortedFunc(maps.Values(ops), func(a, b flow.Operation) int {
-		return cmp.Or(
-			cmp.Compare(commonInputs[b.ID()], commonInputs[a.ID()]),
-			cmp.Compare(len(design.Node(b.ID()).Consumers), len(design.Node(a.ID()).Consumers)),
-			cmp.Compare(a.ID(), b.ID()),
-		)
-	})
-	return ranked[:min(len(ranked), maxCounterparts)]
+	return matches
 }
 
-// usedByOthers returns a test of whether an operation feeds a requirement other than the new one.
-func (s *search) usedByOthers(design *flow.Graph) func(flow.Operation) bool {
-	known := map[flow.ID]bool{}
-	var used func(flow.Operation) bool
-	used = func(op flow.Operation) bool {
-		if target, isTarget := op.(*flow.Target); isTarget {
-			return target.Requirement != s.requirement
-		}
-		answer, found := known[op.ID()]
-		if !found {
-			answer = slices.ContainsFunc(design.Node(op.ID()).Consumers, used)
-			known[op.ID()] = answer
-		}
-		return answer
+// reorderings returns the operations that transitions of an operation put directly on the design's (invariant I2).
+func reorderings(design *flow.Graph, op flow.Operation, worth rules.Worth) (moved []candidate) {
+	before := flow.Operations(op)
+	existed := func(part flow.Operation) bool {
+		return slices.ContainsFunc(before, func(old flow.Operation) bool { return old.ID() == part.ID() })
 	}
-	return used
-}
-
-// mergeFilters makes one filter of two that a reordering has stacked, if nothing else reads the lower.
-func mergeFilters(design *flow.Graph) {
-	merged := map[flow.ID]flow.Rewrite{}
-	design.Changes(func(_, after flow.Node) {
-		upper, isFilter := after.Op.(*flow.Filter)
-		if !isFilter {
-			return
-		}
-		if lower, stacked := upper.Input.(*flow.Filter); stacked && lower.Movable() &&
-			len(design.Node(lower.ID()).Consumers) == 1 {
-			if rewrite, valid := rules.SwapFilters(upper, lower); valid {
-				merged[upper.ID()] = rewrite
+	for _, rewrite := range rules.Reorderings(op, worth, func() flow.ColumnSet { return design.Mentioned(op) }) {
+		for _, part := range flow.Operations(rewrite.Op) {
+			if !existed(part) && !slices.ContainsFunc(part.Inputs(), func(input flow.Operation) bool { return !existed(input) }) {
+				moved = append(moved, candidate{op: part, within: flow.Replacement{Old: op, By: rewrite}})
 			}
 		}
-	})
-	design.Replace(merged)
+	}
+	return moved
+}
+
+// original returns the operation of the design that a candidate is, or is a part of a reordering of.
+func (c candidate) original() flow.Operation {
+	if c.within.Old != nil {
+		return c.within.Old
+	}
+	return c.op
+}
+
+// replacedBy returns what giving the candidate a rewrite does to the design.
+func (c candidate) replacedBy(rewrite flow.Rewrite) []flow.Replacement {
+	switch {
+	case c.within.Old != nil:
+		return []flow.Replacement{{Old: c.within.Old, By: c.within.By.Substitute(c.op, rewrite)}}
+	case rewrite.Op.ID() == c.op.ID():
+		return nil
+	default:
+		return []flow.Replacement{{Old: c.op, By: rewrite}}
+	}
+}
+
+func (s *search) compare(design *flow.Graph, added, referent candidate) (matches []found) {
+	// One that feeds the other is shared with it already, and replacing both would part the readers in between.
+	a, b := added.original(), referent.original()
+	if a.ID() == b.ID() || flow.Feeds(a, b) || flow.Feeds(b, a) {
+		return nil
+	}
+	pair := [2]flow.ID{added.op.ID(), referent.op.ID()}
+	all, known := s.comparisons[pair]
+	if !known {
+		all = s.matcher.Compare(design, added.op, referent.op)
+		s.outcome.Matches += len(all)
+		if !slices.ContainsFunc(all, func(m match.Match) bool { return m.Pruned }) {
+			s.comparisons[pair] = all
+		}
+	}
+	for _, m := range all {
+		replacements := append(added.replacedBy(m.New), referent.replacedBy(m.Referent)...)
+		if len(replacements) > 0 {
+			matches = append(matches, found{m.Shared, replacements, m.Outcome() == match.Full && m.Shared.ID() == b.ID()})
+		}
+	}
+	return matches
 }

@@ -1,7 +1,6 @@
 package cost
 
 import (
-	"maps"
 	"math"
 	"slices"
 
@@ -9,203 +8,232 @@ import (
 	"coal.dev/coal/internal/flow"
 )
 
-// Guesses for what a design does not declare.
 const (
-	defaultRows      = 10_000
-	defaultDistinct  = 25
-	distinctDates    = 2500
-	distinctMeasures = 10_000
 	// maxRows keeps a long cross join from reaching infinity, which JSON cannot hold.
 	maxRows = 1e30
+	// defaultSeries is a guess at the length of a series that is not constant.
+	defaultSeries = 30
 )
 
 // Estimator estimates sizes from the sources' declared rows and keys. Equivalent flows get like estimates,
 // so that a reordering cannot look cheaper merely by being misjudged.
 type Estimator struct {
-	known map[flow.ID]*statistics
+	known        map[flow.ID]*statistics
+	dependencies map[flow.ID]flow.Dependencies
 }
 
 // NewEstimator returns an Estimator for designs over one set of sources.
-func NewEstimator() *Estimator { return &Estimator{known: map[flow.ID]*statistics{}} }
-
-type statistics struct {
-	rows    float64
-	columns map[expr.ColumnID]domain
-	// equal has the columns that joins have equated, and facts the predicates that hold on every row.
-	equal flow.Equalities
-	facts []*expr.Expr
-	order *JoinTree
+func NewEstimator() *Estimator {
+	return &Estimator{known: map[flow.ID]*statistics{}, dependencies: map[flow.ID]flow.Dependencies{}}
 }
 
-// domain describes the values of a column before any filter, which is why a join's selectivity does not
-// depend on where the filters stand.
-type domain struct {
-	values float64
-	// origin names the source or aggregate that the column comes from, with the joins that it came through.
-	// Columns of one origin have at most originRows combinations.
-	origin     string
-	originRows float64
+// relation is what is known of an operation that is no filter. It never changes.
+type relation interface {
+	// size estimates the rows on which some predicates hold, wherever in the flow they are applied.
+	size(facts []*expr.Expr) float64
+	column(id expr.ColumnID) domain
+}
+
+// statistics describes a relation under the filters above it.
+type statistics struct {
+	base  relation
+	facts []*expr.Expr
+	rows  float64
+}
+
+func unfiltered(base relation) *statistics {
+	return &statistics{base: base, rows: min(base.size(nil), maxRows)}
+}
+
+// filtered narrows the statistics. A filter that reads a weaker one keeps the rows that it would keep alone, not a
+// share of a share.
+func (s *statistics) filtered(predicates []*expr.Expr) *statistics {
+	if len(predicates) == 0 {
+		return s
+	}
+	facts := predicates
+	if len(s.facts) > 0 {
+		news := expr.NotImplied(s.facts, predicates)
+		if len(news) == 0 {
+			return s
+		}
+		facts = expr.Set(append(expr.NotImplied(news, s.facts), news...)...)
+	}
+	return &statistics{base: s.base, facts: facts, rows: min(s.base.size(facts), s.rows)}
+}
+
+func (s *statistics) column(id expr.ColumnID) domain {
+	found := s.base.column(id)
+	var own []*expr.Expr
+	for _, fact := range s.facts {
+		if fact.ReadsOnly(func(read expr.ColumnID) bool { return read == id }) {
+			own = append(own, fact)
+		}
+	}
+	if len(own) > 0 {
+		found.kept = min(found.kept, columns(s.base.column).selectivity(own))
+	}
+	return found
 }
 
 // Rows estimates the size of an operation's result.
 func (e *Estimator) Rows(op flow.Operation) float64 { return e.of(op).rows }
 
+// Values estimates how many values an expression takes on an operation's result.
+func (e *Estimator) Values(op flow.Operation, value *expr.Expr) float64 {
+	return columns(e.of(op).column).domainOf(value).left()
+}
+
+// Share estimates the share of an operation's rows on which a predicate holds, were it the only one.
+func (e *Estimator) Share(op flow.Operation, predicate *expr.Expr) float64 {
+	return columns(e.of(op).base.column).share(predicate)
+}
+
 // JoinOrder returns the order in which a join's sides are best joined.
-func (e *Estimator) JoinOrder(join *flow.Join) *JoinTree { return e.of(join).order }
+func (e *Estimator) JoinOrder(join *flow.Join) *JoinTree { return e.of(join).base.(*joined).order }
 
 func (e *Estimator) of(op flow.Operation) *statistics {
 	stats, found := e.known[op.ID()]
 	if !found {
 		stats = e.derive(op)
-		stats.rows = min(stats.rows, maxRows)
 		e.known[op.ID()] = stats
 	}
 	return stats
 }
 
+func (e *Estimator) dependenciesOf(op flow.Operation) flow.Dependencies {
+	dependencies, found := e.dependencies[op.ID()]
+	if !found {
+		dependencies = flow.DependenciesOf(op, e.dependenciesOf)
+		e.dependencies[op.ID()] = dependencies
+	}
+	return dependencies
+}
+
 func (e *Estimator) derive(op flow.Operation) *statistics {
 	switch op := op.(type) {
 	case *flow.Source:
-		return sourceStatistics(op.Table)
+		return unfiltered(sourceOf(op.Table))
 	case *flow.Result: // As its table would be judged, so that a reader costs the same merged as apart.
 		table := op.AsTable()
 		table.Rows = int64(min(max(math.Ceil(e.Rows(op.Input)), 1), math.MaxInt64/2))
-		return sourceStatistics(table)
+		return unfiltered(sourceOf(table))
 	case *flow.Values:
-		return &statistics{rows: float64(len(op.Rows)), columns: map[expr.ColumnID]domain{}}
+		return unfiltered(adding(nil, float64(len(op.Rows)), op.Columns...))
 	case *flow.Join:
-		return e.join(op)
+		return unfiltered(e.join(op))
 	case *flow.Union:
-		return e.union(op)
-	case *flow.Aggregate:
-		return aggregateStatistics(op, e.of(op.Input))
+		return unfiltered(e.union(op))
 	}
-	stats := *e.of(op.Inputs()[0])
+	input := e.of(op.Inputs()[0])
 	switch op := op.(type) {
 	case *flow.Filter:
-		stats.apply(op.Predicates)
-	case *flow.Limit:
-		stats.rows = min(stats.rows, float64(op.Count))
+		return input.filtered(op.Predicates)
+	case *flow.Aggregate:
+		return unfiltered(e.aggregate(op, input))
 	case *flow.Function:
-		stats.columns = maps.Clone(stats.columns)
-		for _, computed := range op.Exprs {
-			stats.columns[flow.ColumnOf(computed)] = stats.domainOf(computed)
+		return unfiltered(computed{input, define(op.Exprs, input)})
+	case *flow.Limit:
+		return unfiltered(adding(input, min(input.rows, float64(op.Count))))
+	case *flow.Window:
+		var calls []expr.ColumnID
+		for _, call := range op.Calls {
+			calls = append(calls, op.ColumnOf(call))
 		}
-	}
-	return &stats
-}
-
-func tableRows(table *flow.Table) float64 {
-	if table.Rows == 0 {
-		return defaultRows
-	}
-	return float64(table.Rows)
-}
-
-func sourceStatistics(table *flow.Table) *statistics {
-	stats := &statistics{rows: tableRows(table), columns: map[expr.ColumnID]domain{}}
-	for _, column := range table.Columns {
-		values := min(distinctValues(table, column), stats.rows)
-		stats.columns[table.ColumnID(column.Name)] = domain{values: values, origin: table.Name, originRows: stats.rows}
-	}
-	return stats
-}
-
-func distinctValues(table *flow.Table, column flow.TableColumn) float64 {
-	if slices.Equal(table.PrimaryKey, []string{column.Name}) {
-		return tableRows(table)
-	}
-	values := math.Inf(1)
-	for _, key := range table.ForeignKeys {
-		if slices.Contains(key.Columns, column.Name) {
-			values = min(values, tableRows(key.References))
+		return unfiltered(adding(input, input.rows, calls...))
+	case *flow.Series:
+		length := float64(defaultSeries)
+		if op.Length.IsValue() {
+			length = float64(max(op.Length.Int64(), 0))
 		}
-	}
-	switch {
-	case !math.IsInf(values, 1):
-		return values
-	case column.Type.Kind == expr.Boolean:
-		return 2
-	case column.Type.Kind == expr.Date:
-		return distinctDates
-	case column.Type.IsText():
-		return defaultDistinct
+		return unfiltered(adding(input, input.rows*length, op.Position))
 	default:
-		return distinctMeasures
+		return input
 	}
 }
 
-func (e *Estimator) union(union *flow.Union) *statistics {
-	stats := &statistics{columns: map[expr.ColumnID]domain{}}
+// opaque is a relation that no filter passes through. It has the columns of its input, if any, and some of its own.
+type opaque struct {
+	rows  float64
+	input *statistics
+	own   map[expr.ColumnID]domain
+}
+
+// adding returns a relation with columns of its own that are taken to differ in every row.
+func adding(input *statistics, rows float64, ids ...expr.ColumnID) *opaque {
+	o := &opaque{rows: rows, input: input, own: map[expr.ColumnID]domain{}}
+	for _, id := range ids {
+		o.own[id] = distinctIn(rows, id)
+	}
+	return o
+}
+
+func (o *opaque) size(facts []*expr.Expr) float64 {
+	return o.rows * columns(o.column).selectivity(facts)
+}
+
+func (o *opaque) column(id expr.ColumnID) domain {
+	if found, own := o.own[id]; own || o.input == nil {
+		return found
+	}
+	return o.input.column(id)
+}
+
+// computed is the result of a function.
+type computed struct {
+	input *statistics
+	definitions
+}
+
+func (c computed) size(facts []*expr.Expr) float64 {
+	below, above := c.inline(facts, func(expr.ColumnID) bool { return true })
+	return c.input.filtered(below).rows * columns(c.column).selectivity(above)
+}
+
+func (c computed) column(id expr.ColumnID) domain {
+	if defined, found := c.definitions[id]; found {
+		return defined.domain
+	}
+	return c.input.column(id)
+}
+
+// united is the result of a union.
+type united struct {
+	op       *flow.Union
+	branches []*statistics
+	domains  []domain
+}
+
+func (e *Estimator) union(union *flow.Union) united {
+	u := united{op: union}
 	for _, branch := range union.Branches {
-		stats.rows += e.Rows(branch.Input)
+		u.branches = append(u.branches, e.of(branch.Input))
 	}
+	rows := u.size(nil)
 	for i, id := range union.Columns {
-		values := 0.0
-		for _, branch := range union.Branches {
-			values += e.of(branch.Input).columns[branch.Columns[i]].values
+		// Branches mostly hold like values, so the widest stands for all, but each constant is a value of its own.
+		all, constants := domain{kept: 0, column: id, origin: "union", originRows: rows}, 0.0
+		for b, branch := range union.Branches {
+			d := u.branches[b].column(branch.Columns[i])
+			all.values, all.kept, all.nulls = max(all.values, d.values), max(all.kept, d.kept), max(all.nulls, d.nulls)
+			if d.values <= 1 {
+				constants++
+			}
 		}
-		stats.columns[id] = domain{values: values, origin: "union", originRows: stats.rows}
+		all.values = max(all.values, constants)
+		u.domains = append(u.domains, all)
 	}
-	return stats
+	return u
 }
 
-func aggregateStatistics(aggregate *flow.Aggregate, input *statistics) *statistics {
-	stats := &statistics{rows: 1, columns: map[expr.ColumnID]domain{}}
-	var groups []domain
-	for _, group := range aggregate.Groups {
-		stats.columns[flow.ColumnOf(group)] = input.domainOf(group)
-		groups = append(groups, input.domainOf(group))
+func (u united) size(facts []*expr.Expr) float64 {
+	rows := 0.0
+	for i, branch := range u.op.Branches {
+		rows += u.branches[i].filtered(flow.RenameAll(facts, func(id expr.ColumnID) expr.ColumnID {
+			return branch.Columns[slices.Index(u.op.Columns, id)]
+		})).rows
 	}
-	if len(groups) > 0 {
-		// A filter on the groups removes whole groups, whether it stands before the aggregate or after it.
-		stats.facts = slices.DeleteFunc(slices.Clone(input.facts), func(fact *expr.Expr) bool {
-			return !fact.ReadsOnly(aggregate.Schema().Has)
-		})
-		possible := max(combinations(groups)*input.selectivity(stats.facts), 1)
-		stats.rows = -possible * math.Expm1(-input.rows/possible) // The expected number of cells that are hit.
-	}
-	for _, measure := range aggregate.Measures {
-		rows := max(stats.rows, 1)
-		stats.columns[aggregate.ColumnOf(measure)] = domain{values: rows, origin: "measures", originRows: rows}
-	}
-	return stats
+	return rows
 }
 
-// combinations estimates the distinct values of several columns together.
-func combinations(domains []domain) float64 {
-	byOrigin := map[string]float64{}
-	for _, d := range domains {
-		byOrigin[d.origin] = min(max(byOrigin[d.origin], 1)*d.values, max(d.originRows, 1))
-	}
-	product := 1.0
-	for _, origin := range slices.Sorted(maps.Keys(byOrigin)) {
-		product = min(product*byOrigin[origin], maxRows)
-	}
-	return product
-}
-
-var distinctParts = map[string]float64{"year": 7, "isoyear": 7, "quarter": 4, "month": 12, "dow": 7, "isodow": 7}
-
-func (s *statistics) domainOf(e *expr.Expr) domain {
-	if e.Op() == expr.Column {
-		return s.columns[e.Column()]
-	}
-	result, domains := domain{origin: e.Key(), originRows: maxRows}, []domain{}
-	for _, arg := range e.Args() {
-		if arg.Op() != expr.Constant {
-			domains = append(domains, s.domainOf(arg))
-		}
-	}
-	if len(domains) == 1 {
-		result = domains[0]
-	}
-	result.values = combinations(domains)
-	switch {
-	case e.Type().Kind == expr.Boolean:
-		result.values = min(result.values, 2)
-	case e.Op() == expr.Extract && distinctParts[e.Args()[0].Value()] > 0:
-		result.values = min(result.values, distinctParts[e.Args()[0].Value()])
-	}
-	return result
-}
+func (u united) column(id expr.ColumnID) domain { return u.domains[slices.Index(u.op.Columns, id)] }

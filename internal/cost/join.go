@@ -8,154 +8,116 @@ import (
 	"coal.dev/coal/internal/flow"
 )
 
-// JoinTree is an n-ary join as joins of two inputs. A leaf has a Role, and any other node First and Second.
-type JoinTree struct {
-	Role          flow.Role
-	First, Second *JoinTree
-	// Left marks a left join. Its Second is a leaf.
-	Left bool
-	// Keys are pairs of expressions, over First and over Second, that must be equal; Residual is the rest of
-	// the condition. Both read the columns of the n-ary join, and leave out equalities that hold already.
-	Keys     [][2]*expr.Expr
-	Residual []*expr.Expr
-	// Pairs estimates the matches on Keys alone, and Rows the result.
-	Pairs, Rows float64
-
-	roles []flow.Role
+// joined is the result of a join.
+type joined struct {
+	op    *flow.Join
+	sides []*statistics
+	// matched is the share of rows that find a match on each side, if they do on those that its ON reads.
+	matched []float64
+	// equal has the columns that the join's own conditions equate.
+	equal flow.Equalities
+	order *JoinTree
 }
 
-// Covers reports whether a column of the n-ary join comes from under this node.
-func (t *JoinTree) Covers(id expr.ColumnID) bool { return slices.Contains(t.roles, flow.RoleOf(id)) }
-
-// joinPlanner orders a join greedily: always the smallest result next, and a cross product only as a last resort.
-type joinPlanner struct {
-	stats   *statistics
-	trees   []*JoinTree
-	pending []*expr.Expr
+func (e *Estimator) join(op *flow.Join) *joined {
+	j := &joined{op: op, equal: flow.Equalities{}}
+	for _, side := range op.Sides {
+		j.sides, j.matched = append(j.sides, e.of(side.Input)), append(j.matched, 1)
+	}
+	j.order = orderJoin(j)
+	return j
 }
 
-func (e *Estimator) join(join *flow.Join) *statistics {
-	stats := &statistics{columns: map[expr.ColumnID]domain{}, equal: flow.Equalities{}}
-	planner := joinPlanner{stats: stats, pending: join.Conditions}
-	var optional []flow.Side
-	for _, side := range join.Sides {
-		stats.absorb(side, e.of(side.Input))
-		if side.Optional {
-			optional = append(optional, side)
-		} else {
-			planner.trees = append(planner.trees, e.leaf(side))
+func (j *joined) column(id expr.ColumnID) domain {
+	i := j.op.SideOf(id)
+	d := j.sides[i].column(flow.Inner(id))
+	d.origin, d.nulls = string(j.op.Sides[i].Role)+"/"+d.origin, 1-(1-d.nulls)*j.matched[i]
+	return d
+}
+
+// classBelow returns the column that stands for all that are equal to this one before the join.
+func (j *joined) classBelow(id expr.ColumnID) expr.ColumnID {
+	i := j.op.SideOf(id)
+	if below, nested := j.sides[i].base.(*joined); nested && !j.op.Sides[i].Optional {
+		return j.op.Sides[i].Role.Column(below.equal.Class(below.classBelow(flow.Inner(id))))
+	}
+	return id
+}
+
+// size judges each predicate where it would stand in a join of its own: what it says of one side on that side, and
+// with a left join that it demands a match from as an inner one.
+func (j *joined) size(facts []*expr.Expr) float64 {
+	rows := j.order.Rows
+	if len(facts) == 0 {
+		return rows
+	}
+	required, own := j.required(facts), make([][]*expr.Expr, len(j.sides))
+	for _, fact := range j.withoutEqual(facts, required) {
+		rows *= j.across(fact, func(side int, implied *expr.Expr) bool {
+			if required[side] {
+				own[side] = append(own[side], expr.Conjuncts(implied.Rename(flow.Inner))...)
+			}
+			return required[side]
+		})
+	}
+	for i, side := range j.sides {
+		if required[i] && side.rows > 0 {
+			rows *= j.matched[i] * side.filtered(own[i]).rows / side.rows
 		}
 	}
-	for len(planner.trees) > 1 {
-		planner.joinSmallest()
-	}
-	tree := planner.trees[0]
-	for len(optional) > 0 {
-		next := slices.IndexFunc(optional, func(side flow.Side) bool {
-			return expr.AllOf(side.On...).ReadsOnly(func(id expr.ColumnID) bool { return tree.Covers(id) || side.Role.Owns(id) })
-		})
-		tree = planner.pair(tree, e.leaf(optional[next]), optional[next].On)
-		tree.Left, tree.Rows = true, max(tree.Rows, tree.First.Rows)
-		optional = slices.Delete(optional, next, next+1)
-	}
-	stats.order, stats.rows = tree, tree.Rows
-	return stats
+	return rows
 }
 
-func (e *Estimator) leaf(side flow.Side) *JoinTree {
-	return &JoinTree{Role: side.Role, Rows: e.Rows(side.Input), roles: []flow.Role{side.Role}}
-}
-
-// absorb carries what is known of a side's input over to the join's columns.
-func (s *statistics) absorb(side flow.Side, input *statistics) {
-	for id, d := range input.columns {
-		d.origin = string(side.Role) + "/" + d.origin
-		s.columns[side.Role.Column(id)] = d
+// withoutEqual leaves out the equalities that follow from the join's own, and from each other.
+func (j *joined) withoutEqual(facts []*expr.Expr, required []bool) []*expr.Expr {
+	if !slices.ContainsFunc(facts, flow.EquatesSides) {
+		return facts
 	}
-	if side.Optional {
-		return
+	equal := maps.Clone(j.equal)
+	holdsAlready := func(predicate *expr.Expr) bool {
+		a, b, plain := flow.EquatedColumns(predicate)
+		return plain && !equal.Equate(j.classBelow(a), j.classBelow(b))
 	}
-	for id, parent := range input.equal {
-		s.equal[side.Role.Column(id)] = side.Role.Column(parent)
-	}
-	s.facts = append(s.facts, flow.RenameAll(input.facts, side.Role.Column)...)
-}
-
-func (p *joinPlanner) joinSmallest() {
-	var best *JoinTree
-	for i, first := range p.trees {
-		for _, second := range p.trees[:i] {
-			tree := p.pair(first, second, p.pending)
-			if best == nil || keyed(tree) && !keyed(best) || keyed(tree) == keyed(best) && tree.Pairs < best.Pairs {
-				best = tree
+	for i, side := range j.op.Sides {
+		for _, predicate := range side.On {
+			if required[i] {
+				holdsAlready(predicate)
 			}
 		}
 	}
-	if best.First.Rows < best.Second.Rows { // Engines build on the second input.
-		best = p.pair(best.Second, best.First, p.pending)
-	}
-	p.trees = slices.DeleteFunc(p.trees, func(tree *JoinTree) bool { return tree == best.First || tree == best.Second })
-	p.trees = append(p.trees, best)
-	p.pending = slices.DeleteFunc(slices.Clone(p.pending), func(condition *expr.Expr) bool {
-		return condition.ReadsOnly(best.Covers)
-	})
-	for _, key := range best.Keys {
-		if key[0].Op() == expr.Column && key[1].Op() == expr.Column {
-			p.stats.equal.Equate(key[0].Column(), key[1].Column())
-		}
-	}
+	return slices.DeleteFunc(slices.Clone(facts), holdsAlready)
 }
 
-func keyed(tree *JoinTree) bool { return len(tree.Keys) > 0 }
-
-// pair joins two trees under those of the conditions that read nothing else.
-func (p *joinPlanner) pair(first, second *JoinTree, conditions []*expr.Expr) *JoinTree {
-	tree := &JoinTree{First: first, Second: second, roles: slices.Concat(first.roles, second.roles)}
-	var equal flow.Equalities
-	var firstDomains, secondDomains []domain
-	for _, condition := range conditions {
-		if !condition.ReadsOnly(tree.Covers) {
-			continue
-		}
-		key, isKey := keyOf(condition, first, second)
-		if !isKey {
-			tree.Residual = append(tree.Residual, condition)
-			continue
-		}
-		if equal == nil {
-			equal = maps.Clone(p.stats.equal)
-		}
-		if a, b, plain := flow.EquatedColumns(condition); !plain || equal.Equate(a, b) {
-			tree.Keys = append(tree.Keys, key)
-			firstDomains = append(firstDomains, p.stats.domainOf(key[0]))
-			secondDomains = append(secondDomains, p.stats.domainOf(key[1]))
+// across returns the share of rows that a predicate keeps, beyond what it implies of single sides and they take on.
+func (j *joined) across(predicate *expr.Expr, take func(side int, implied *expr.Expr) bool) float64 {
+	roles := flow.RolesOf(predicate)
+	if len(roles) == 1 && take(j.op.SideOf(roles[0].Column("")), predicate) {
+		return 1
+	}
+	share := columns(j.column).share(predicate)
+	for _, role := range roles {
+		implied := expr.Restrict(predicate, role.Owns)
+		if !implied.IsTrue() && take(j.op.SideOf(role.Column("")), implied) {
+			share = min(share/max(columns(j.column).share(implied), 1/maxRows), 1)
 		}
 	}
-	tree.Pairs = min(first.Rows*second.Rows/keyValues(firstDomains, secondDomains), maxRows)
-	tree.Rows = tree.Pairs * p.stats.selectivity(tree.Residual)
-	return tree
+	return share
 }
 
-// keyValues estimates how many values the key of a join takes. A key of several columns that is wholly of one
-// origin, on both sides, is taken to refer to the smaller of them.
-func keyValues(first, second []domain) float64 {
-	mixed := func(domains []domain) bool {
-		return slices.ContainsFunc(domains, func(d domain) bool { return d.origin != domains[0].origin })
+// required reports for each side whether every row that the facts keep has a match there.
+func (j *joined) required(facts []*expr.Expr) []bool {
+	required := make([]bool, len(j.sides))
+	for i, side := range j.op.Sides {
+		required[i] = !side.Optional
 	}
-	if len(first) > 1 && !mixed(first) && !mixed(second) {
-		return min(combinations(first), combinations(second))
+	for pending := facts; len(pending) > 0; {
+		checked := pending
+		pending = nil
+		for i, side := range j.op.Sides {
+			if !required[i] && slices.ContainsFunc(checked, func(e *expr.Expr) bool { return e.RejectsNull(side.Role.Owns) }) {
+				required[i], pending = true, append(pending, side.On...)
+			}
+		}
 	}
-	return max(combinations(first), combinations(second))
-}
-
-func keyOf(condition *expr.Expr, first, second *JoinTree) ([2]*expr.Expr, bool) {
-	if condition.Op() != expr.Equal || condition.Volatile() {
-		return [2]*expr.Expr{}, false
-	}
-	a, b := condition.Args()[0], condition.Args()[1]
-	if !a.ReadsOnly(first.Covers) {
-		a, b = b, a
-	}
-	reads := func(e *expr.Expr, tree *JoinTree) bool { return len(expr.Columns(e)) > 0 && e.ReadsOnly(tree.Covers) }
-	return [2]*expr.Expr{a, b}, reads(a, first) && reads(b, second)
+	return required
 }

@@ -4,6 +4,7 @@ package cost
 import (
 	"math"
 
+	"coal.dev/coal/internal/expr"
 	"coal.dev/coal/internal/flow"
 )
 
@@ -53,7 +54,7 @@ func (m perRow) work(op flow.Operation, sizes *Estimator) float64 {
 	case *flow.Target:
 		return rows * m.write
 	case *flow.Filter:
-		return m.evaluate(sizes.Rows(op.Input), len(op.Predicates))
+		return m.evaluate(sizes.Rows(op.Input), tests(op.Predicates))
 	case *flow.Function:
 		return m.evaluate(rows, len(op.Exprs))
 	case *flow.Aggregate:
@@ -65,6 +66,8 @@ func (m perRow) work(op flow.Operation, sizes *Estimator) float64 {
 		return price
 	case *flow.Limit:
 		return m.match(sizes.Rows(op.Input))
+	case *flow.Window:
+		return m.match(rows) + m.evaluate(rows, len(op.Calls))
 	case *flow.Join:
 		return m.join(sizes.JoinOrder(op)) - m.emit(rows) // Its last step has paid that.
 	default:
@@ -81,6 +84,18 @@ func (m perRow) Fork(rows float64, readers int) float64 {
 
 func (m perRow) evaluate(rows float64, expressions int) float64 {
 	return rows * (m.pass + m.expression*float64(expressions))
+}
+
+// tests counts the comparisons in predicates, so that an OR of two filters does not pass for one.
+func tests(predicates []*expr.Expr) (count int) {
+	for _, predicate := range predicates {
+		if predicate.Op() == expr.And || predicate.Op() == expr.Or {
+			count += tests(predicate.Args())
+		} else {
+			count++
+		}
+	}
+	return count
 }
 
 func (m perRow) match(rows float64) float64 { return rows * (m.hash + m.sort*math.Log2(rows+1)) }

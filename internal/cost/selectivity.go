@@ -6,67 +6,95 @@ import (
 	"coal.dev/coal/internal/expr"
 )
 
-// The classic guesses at the share of rows that a predicate keeps.
+// Guesses at the share of rows that a predicate keeps.
 const (
-	rangeShare = 1.0 / 3
+	boundShare = 0.5
 	likeShare  = 0.1
 	nullShare  = 0.1
 	otherShare = 0.5
 )
 
-// apply narrows the statistics by a filter. A filter that reads a weaker one keeps the rows that it would
-// keep alone, not a share of a share.
-func (s *statistics) apply(predicates []*expr.Expr) {
-	before := s.selectivity(s.facts)
-	s.facts = expr.Set(append(slices.Clone(s.facts), predicates...)...)
-	for i := len(s.facts) - 1; i >= 0; i-- {
-		if others := slices.Delete(slices.Clone(s.facts), i, i+1); expr.Implies(others, s.facts[i]) {
-			s.facts = others
-		}
-	}
-	if before > 0 {
-		s.rows *= min(s.selectivity(s.facts)/before, 1)
-	}
-}
-
-func (s *statistics) selectivity(predicates []*expr.Expr) float64 {
+// selectivity estimates the share of rows on which all the predicates hold.
+func (c columns) selectivity(predicates []*expr.Expr) float64 {
 	share := 1.0
-	for _, predicate := range predicates {
-		share *= s.share(predicate)
+	for i, predicate := range predicates {
+		switch {
+		case !isBound(predicate):
+			share *= c.share(predicate)
+		case !slices.ContainsFunc(predicates[:i], boundsSame(predicate)):
+			share *= rangeShare(predicates[i:], boundsSame(predicate))
+		}
 	}
 	return share
 }
 
-func (s *statistics) share(predicate *expr.Expr) float64 {
+func isBound(e *expr.Expr) bool {
+	return e.Op().IsComparison() && e.Op() != expr.Equal && e.Op() != expr.NotEqual && e.Args()[1].IsValue()
+}
+
+func boundsSame(bound *expr.Expr) func(*expr.Expr) bool {
+	return func(other *expr.Expr) bool { return isBound(other) && expr.Same(other.Args()[0], bound.Args()[0]) }
+}
+
+// rangeShare is for all the bounds on one value. Only between two dates is the width of the range known to matter.
+func rangeShare(predicates []*expr.Expr, isOwn func(*expr.Expr) bool) float64 {
+	var low, high *expr.Expr
+	for _, predicate := range predicates {
+		switch {
+		case !isOwn(predicate):
+		case predicate.Op() == expr.Greater || predicate.Op() == expr.GreaterOrEqual:
+			low = predicate.Args()[1]
+		default:
+			high = predicate.Args()[1]
+		}
+	}
+	switch {
+	case low == nil || high == nil:
+		return boundShare
+	case low.Type().IsTemporal():
+		days := float64(high.Time().Unix()-low.Time().Unix()) / (24 * 60 * 60)
+		return min(max(days, 1)/distinctDates, boundShare)
+	default:
+		return boundShare * boundShare
+	}
+}
+
+func (c columns) share(predicate *expr.Expr) float64 {
 	args := predicate.Args()
 	switch predicate.Op() {
 	case expr.And:
-		return s.selectivity(args)
+		return c.selectivity(args)
 	case expr.Or:
 		none := 1.0
 		for _, branch := range args {
-			none *= 1 - s.share(branch)
+			none *= 1 - c.share(branch)
 		}
 		return 1 - none
 	case expr.Not:
-		return 1 - s.share(args[0])
+		if args[0].Op() == expr.IsNull {
+			return 1 - c.domainOf(args[0].Args()[0]).nulls
+		}
+		return 1 - c.share(args[0])
 	case expr.Equal:
-		return s.equalShare(args[0], args[1])
+		return c.equalShare(args[0], args[1])
 	case expr.NotEqual:
-		return 1 - s.equalShare(args[0], args[1])
+		return 1 - c.equalShare(args[0], args[1])
 	case expr.In:
-		return min(float64(len(args)-1)*s.equalShare(args[0], args[1]), 1-nullShare)
+		return min(float64(len(args)-1)*c.equalShare(args[0], args[1]), 1-nullShare)
 	case expr.Less, expr.LessOrEqual, expr.Greater, expr.GreaterOrEqual:
-		return rangeShare
+		return boundShare
 	case expr.Like:
 		return likeShare
-	case expr.IsNull:
-		return nullShare
+	case expr.IsNull: // Whoever asks for NULLs expects some.
+		return max(c.domainOf(args[0]).nulls, nullShare)
 	default:
 		return otherShare
 	}
 }
 
-func (s *statistics) equalShare(a, b *expr.Expr) float64 {
-	return 1 / max(s.domainOf(a).values, s.domainOf(b).values, 2)
+func (c columns) equalShare(a, b *expr.Expr) float64 {
+	if b.Op() == expr.Constant {
+		return 1 / max(c.domainOf(a).values, 2)
+	}
+	return 1 / max(c.domainOf(a).values, c.domainOf(b).values, 2)
 }

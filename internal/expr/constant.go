@@ -24,8 +24,15 @@ func Null(typ Type) *Expr {
 	return &Expr{op: Constant, typ: typ, key: "null " + typ.key(), size: 1, nullable: true}
 }
 
+var truth, falsehood = constant(Of(Boolean), "true"), constant(Of(Boolean), "false")
+
 // Bool returns a boolean constant.
-func Bool(value bool) *Expr { return constant(Of(Boolean), strconv.FormatBool(value)) }
+func Bool(value bool) *Expr {
+	if value {
+		return truth
+	}
+	return falsehood
+}
 
 // Int returns an integer constant, or a bigint if the value needs one.
 func Int(value int64) *Expr {

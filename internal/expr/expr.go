@@ -73,8 +73,17 @@ func (e *Expr) IsValue() bool { return e.op == Constant && !e.nullable }
 
 // Ref returns a reference to a column.
 func Ref(id ColumnID, typ Type, nullable bool) *Expr {
-	key := "@" + strconv.Quote(string(id))
-	return &Expr{op: Column, typ: typ, value: string(id), key: key, size: 1, nullable: nullable}
+	return &Expr{op: Column, typ: typ, value: string(id), key: columnKey(string(id)), size: 1, nullable: nullable}
+}
+
+// columnKey quotes an ID, the quick way if nothing in it needs an escape.
+func columnKey(id string) string {
+	for i := range len(id) {
+		if id[i] < ' ' || id[i] > '~' || id[i] == '"' || id[i] == '\\' {
+			return "@" + strconv.Quote(id)
+		}
+	}
+	return `@"` + id + `"`
 }
 
 // NewRandom returns a call of random() that equals no call with another owner.
@@ -93,7 +102,7 @@ func Call(op Op, typ Type, args ...*Expr) *Expr {
 // node builds a call as it stands.
 func node(op Op, typ Type, args []*Expr) *Expr {
 	e := &Expr{op: op, typ: typ, args: slices.Clone(args), size: 1}
-	parts := []string{string(op), typ.key()}
+	parts := append(make([]string, 0, 8), string(op), typ.key())
 	for _, arg := range args {
 		parts = append(parts, arg.key)
 		e.size += arg.size
@@ -108,13 +117,13 @@ func node(op Op, typ Type, args []*Expr) *Expr {
 
 // Hash returns a digest that tells sequences of strings apart.
 func Hash(parts ...string) string {
-	var text []byte
+	text := make([]byte, 0, 512) // Of a fixed size, it stays on the stack.
 	for _, part := range parts {
 		text = strconv.AppendInt(text, int64(len(part)), 10)
 		text = append(append(text, ':'), part...)
 	}
 	sum := sha256.Sum256(text)
-	return hex.EncodeToString(sum[:16])
+	return string(hex.AppendEncode(text[:0], sum[:16]))
 }
 
 // Rewrite returns the expression with each outermost part replaced for which replace returns a result.
@@ -122,11 +131,16 @@ func (e *Expr) Rewrite(replace func(*Expr) *Expr) *Expr {
 	if replaced := replace(e); replaced != nil {
 		return replaced
 	}
-	args := make([]*Expr, len(e.args))
+	var args []*Expr
 	for i, arg := range e.args {
-		args[i] = arg.Rewrite(replace)
+		if rewritten := arg.Rewrite(replace); rewritten != arg {
+			if args == nil {
+				args = slices.Clone(e.args)
+			}
+			args[i] = rewritten
+		}
 	}
-	if slices.Equal(args, e.args) {
+	if args == nil {
 		return e
 	}
 	return Call(e.op, e.typ, args...)

@@ -1,6 +1,9 @@
 package expr
 
-import "fmt"
+import (
+	"fmt"
+	"strconv"
+)
 
 // Kind is a PostgreSQL base type.
 type Kind string
@@ -130,7 +133,7 @@ func (t Type) Bits() int {
 
 func (t Type) key() string {
 	if t.Kind == Numeric && !t.Declared {
-		return fmt.Sprintf("numeric[%d,%d%s]", t.Precision, t.Scale, t.Scaling)
+		return "numeric[" + strconv.Itoa(t.Precision) + "," + strconv.Itoa(t.Scale) + string(t.Scaling) + "]"
 	}
 	return t.String()
 }

@@ -69,11 +69,15 @@ type Aggregate struct {
 	Input    Operation
 	Groups   []*expr.Expr
 	Measures []Measure
+
+	grouping []string
+	// measured has the column of each of the Measures.
+	measured []expr.ColumnID
 }
 
 // NewAggregate returns an Aggregate. Groups and measures are sets.
 func NewAggregate(input Operation, groups []*expr.Expr, measures []Measure) *Aggregate {
-	from := input.Schema()
+	from := ScopeOf(input)
 	aggregate := &Aggregate{Input: input, Groups: from.bindAll(groups)}
 	for _, measure := range measures {
 		aggregate.Measures = append(aggregate.Measures, measure.Map(from.bind))
@@ -81,30 +85,48 @@ func NewAggregate(input Operation, groups []*expr.Expr, measures []Measure) *Agg
 	slices.SortFunc(aggregate.Measures, func(a, b Measure) int { return strings.Compare(a.Key(), b.Key()) })
 	aggregate.Measures = slices.CompactFunc(aggregate.Measures, func(a, b Measure) bool { return a.Key() == b.Key() })
 
-	schema, content := Schema{}, expr.Keys(aggregate.Groups)
+	aggregate.grouping = expr.Keys(aggregate.Groups)
+	schema, content := make(Schema, len(groups)+len(measures)), slices.Clone(aggregate.grouping)
 	for _, group := range aggregate.Groups {
 		schema[ColumnOf(group)] = from.describe(group)
 	}
-	keys := append([]Key{schema.IDs()}, keysWithin(input.Keys(), schema)...)
-	for _, measure := range aggregate.Measures {
-		schema[aggregate.ColumnOf(measure)] = aggregate.describe(measure)
+	for i, measure := range aggregate.Measures {
+		aggregate.measured = append(aggregate.measured, aggregate.ColumnOf(measure))
+		schema[aggregate.measured[i]] = aggregate.describe(measure)
 		content = append(content, measure.Key())
 	}
 	aggregate.properties = identify(KindAggregate, []Operation{input}, content...)
-	aggregate.schema, aggregate.keys = schema, keys
+	aggregate.schema = schema
 	return aggregate
+}
+
+// Keys implements Operation.
+func (a *Aggregate) Keys() []Key {
+	groups := ColumnSet{}
+	for _, group := range a.Groups {
+		groups.Add(ColumnOf(group))
+	}
+	return append([]Key{groups.Sorted()}, keysWithin(a.Input.Keys(), groups.Has)...)
+}
+
+// MeasureIn returns the measure that a column holds, unless it is a group's.
+func (a *Aggregate) MeasureIn(id expr.ColumnID) (Measure, bool) {
+	if i := slices.Index(a.measured, id); i >= 0 {
+		return a.Measures[i], true
+	}
+	return Measure{}, false
 }
 
 // ColumnOf returns the column of a measure. The groups are part of its definition; the other measures are not.
 func (a *Aggregate) ColumnOf(measure Measure) expr.ColumnID {
-	return generated(append(expr.Keys(a.Groups), measure.Key())...)
+	return generated(append(slices.Clip(a.grouping), measure.Key())...)
 }
 
 func (a *Aggregate) describe(measure Measure) Column {
 	if measure.Arg == nil || measure.Summary == SumOfCounts {
 		return Column{Type: measure.Type, Hint: "count"}
 	}
-	hint := a.Input.Schema().describe(measure.Arg).Hint
+	hint := ScopeOf(a.Input).describe(measure.Arg).Hint
 	if prefix := string(measure.Summary) + "_"; !strings.HasPrefix(hint, prefix) {
 		hint = prefix + hint
 	}
@@ -114,7 +136,13 @@ func (a *Aggregate) describe(measure Measure) Column {
 
 // Wanted returns the measures that give wanted columns.
 func (a *Aggregate) Wanted(wanted ColumnSet) []Measure {
-	return slices.DeleteFunc(slices.Clone(a.Measures), func(m Measure) bool { return !wanted[a.ColumnOf(m)] })
+	measures := make([]Measure, 0, len(a.Measures))
+	for i, id := range a.measured {
+		if wanted[id] {
+			measures = append(measures, a.Measures[i])
+		}
+	}
+	return measures
 }
 
 // Exprs returns the groups and the measures' arguments.
@@ -153,16 +181,19 @@ func (a *Aggregate) Over(inputs []Rewrite) Rewrite {
 // this one's groups and measures.
 func (a *Aggregate) Restate(input Operation, groups []*expr.Expr, measures []Measure) Rewrite {
 	aggregate := NewAggregate(input, groups, measures)
-	columns := map[expr.ColumnID]expr.ColumnID{}
+	columns := renames{}
 	for i, group := range a.Groups {
-		columns[ColumnOf(group)] = ColumnOf(groups[i])
+		columns.add(ColumnOf(group), ColumnOf(groups[i]))
 	}
-	for i, measure := range a.Measures {
-		columns[a.ColumnOf(measure)] = aggregate.ColumnOf(measures[i])
+	for i, id := range a.measured {
+		columns.add(id, aggregate.ColumnOf(measures[i]))
 	}
-	return NewRewrite(a, aggregate, Rewrite{Renamed: columns}.Column)
+	return Keep(aggregate).with(columns)
 }
 
 func (a *Aggregate) narrow(wanted ColumnSet) Operation {
-	return NewAggregate(a.Input, a.Groups, a.Wanted(wanted))
+	if measures := a.Wanted(wanted); len(measures) < len(a.Measures) {
+		return NewAggregate(a.Input, a.Groups, measures)
+	}
+	return a
 }

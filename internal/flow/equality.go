@@ -54,12 +54,18 @@ const maxEquated = 8
 // withImpliedEqualities adds a = c to a = b and b = c, so that a join is the same however its chain of
 // equalities was written, and any two of its sides can be joined first.
 func withImpliedEqualities(conditions []*expr.Expr) []*expr.Expr {
+	if len(conditions) < 2 {
+		return conditions
+	}
 	classes, refs := Equalities{}, map[expr.ColumnID]*expr.Expr{}
 	for _, condition := range conditions {
 		if a, b, ok := EquatedColumns(condition); ok {
 			classes.Equate(a, b)
 			refs[a], refs[b] = condition.Args()[0], condition.Args()[1]
 		}
+	}
+	if len(refs) == 2*len(classes) { // Each class is a pair.
+		return conditions
 	}
 	members := map[expr.ColumnID][]expr.ColumnID{}
 	for _, id := range slices.Sorted(maps.Keys(refs)) {
@@ -75,55 +81,4 @@ func withImpliedEqualities(conditions []*expr.Expr) []*expr.Expr {
 		}
 	}
 	return expr.Set(conditions...)
-}
-
-// ToOne reports whether a row of the known sides matches at most one row of the given side.
-func (j *Join) ToOne(side Side, known func(Role) bool) bool {
-	predicates := j.Conditions
-	if side.Optional {
-		predicates = side.On
-	}
-	bound := ColumnSet{}
-	for _, predicate := range predicates {
-		if a, b, ok := EquatedColumns(predicate); ok {
-			if side.Role.Owns(b) {
-				a, b = b, a
-			}
-			if side.Role.Owns(a) && !side.Role.Owns(b) && known(RoleOf(b)) {
-				bound.Add(Inner(a))
-			}
-		}
-	}
-	return slices.ContainsFunc(side.Input.Keys(), func(key Key) bool { return key.Within(bound.Has) })
-}
-
-// deriveKeys keeps the keys of each required side whose rows the other sides never repeat.
-func (j *Join) deriveKeys() []Key {
-	var keys []Key
-	for _, start := range j.Sides {
-		if start.Optional || !j.determinesAll(start) {
-			continue
-		}
-		for _, key := range start.Input.Keys() {
-			own := make(Key, len(key))
-			for i, id := range key {
-				own[i] = start.Role.Column(id)
-			}
-			keys = append(keys, own)
-		}
-	}
-	return keys
-}
-
-func (j *Join) determinesAll(start Side) bool {
-	known := map[Role]bool{start.Role: true}
-	for grown := true; grown; {
-		grown = false
-		for _, side := range j.Sides {
-			if !known[side.Role] && j.ToOne(side, func(role Role) bool { return known[role] }) {
-				known[side.Role], grown = true, true
-			}
-		}
-	}
-	return len(known) == len(j.Sides)
 }

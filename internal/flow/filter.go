@@ -15,11 +15,18 @@ func NewFilter(input Operation, predicates ...*expr.Expr) Operation {
 	if len(predicates) == 0 {
 		return input
 	}
-	predicates = input.Schema().bindAll(predicates)
-	filter := &Filter{identify(KindFilter, []Operation{input}, expr.Keys(predicates)...), input, predicates}
-	filter.schema, filter.keys = input.Schema(), input.Keys()
-	return filter
+	predicates = ScopeOf(input).bindAll(predicates)
+	return &Filter{identify(KindFilter, []Operation{input}, expr.Keys(predicates)...), input, predicates}
 }
+
+// Schema implements Operation.
+func (f *Filter) Schema() Schema { return f.Input.Schema() }
+
+// Column implements Operation.
+func (f *Filter) Column(id expr.ColumnID) (Column, bool) { return f.Input.Column(id) }
+
+// Keys implements Operation.
+func (f *Filter) Keys() []Key { return f.Input.Keys() }
 
 // Where filters by conjuncts as a WHERE does: those that can fail go last, and keep their order.
 func Where(input Operation, conjuncts ...*expr.Expr) Operation {
@@ -41,8 +48,16 @@ func FilterChain(op Operation) []Operation {
 
 // Unfiltered returns the last operation of a FilterChain.
 func Unfiltered(op Operation) Operation {
-	chain := FilterChain(op)
-	return chain[len(chain)-1]
+	if filter, isFilter := op.(*Filter); isFilter && filter.Movable() {
+		return Unfiltered(filter.Input)
+	}
+	return op
+}
+
+// Filters returns the predicates of a FilterChain.
+func Filters(op Operation) []*expr.Expr {
+	predicates, _ := FiltersAbove(Unfiltered(op), op)
+	return predicates
 }
 
 // FiltersAbove returns the predicates that make op of base, if only movable filters stand between them.
@@ -64,5 +79,5 @@ func (f *Filter) Reads(wanted ColumnSet) []ColumnSet {
 
 // Over implements Operation.
 func (f *Filter) Over(inputs []Rewrite) Rewrite {
-	return Rewrite{Op: NewFilter(inputs[0].Op, inputs[0].Exprs(f.Predicates)...), Renamed: inputs[0].Renamed}
+	return inputs[0].Filtered(f.Predicates)
 }

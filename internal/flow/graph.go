@@ -69,6 +69,14 @@ func (g *Graph) ChangedTargets() []*Target {
 	return changed
 }
 
+// Clone returns a graph of its own, with the same content. The graph must be no draft.
+func (g *Graph) Clone() *Graph {
+	return &Graph{nodes: maps.Clone(g.nodes), targets: maps.Clone(g.targets)}
+}
+
+// Len counts the operations of a graph that is no draft.
+func (g *Graph) Len() int { return len(g.nodes) }
+
 // Node returns an operation's place in the graph.
 func (g *Graph) Node(id ID) Node {
 	node, found := g.nodes[id]
@@ -153,48 +161,6 @@ func (g *Graph) release(op Operation) {
 			g.release(input)
 		}
 	}
-}
-
-// Replace puts equivalent operations in the place of some, for every one of their consumers.
-func (g *Graph) Replace(rewrites map[ID]Rewrite) {
-	affected := map[ID]Operation{}
-	var mark func(Operation)
-	mark = func(op Operation) {
-		if affected[op.ID()] == nil {
-			affected[op.ID()] = op
-			for _, consumer := range g.Node(op.ID()).Consumers {
-				mark(consumer)
-			}
-		}
-	}
-	for id, rewrite := range rewrites {
-		if rewrite.Op.ID() != id || len(rewrite.Renamed) > 0 {
-			mark(g.Node(id).Op)
-		}
-	}
-	transform := Transform(func(op Operation, _ func(Operation) Rewrite) (Rewrite, bool) {
-		if affected[op.ID()] == nil {
-			return Keep(op), true
-		}
-		rewrite, found := rewrites[op.ID()]
-		return rewrite, found
-	})
-	for _, id := range slices.Sorted(maps.Keys(affected)) {
-		if target, isTarget := affected[id].(*Target); isTarget {
-			g.replaceTarget(target, AsTarget(transform(target)))
-		}
-	}
-}
-
-func (g *Graph) replaceTarget(old, replacement *Target) {
-	if old.ID() == replacement.ID() {
-		return
-	}
-	targets := slices.Clone(g.TargetsOf(old.Requirement))
-	targets[slices.IndexFunc(targets, func(target *Target) bool { return target.ID() == old.ID() })] = replacement
-	g.targets[old.Requirement] = targets
-	g.retain(replacement)
-	g.release(old)
 }
 
 // AsTarget returns the operation of a target's rewrite, which is always a target.

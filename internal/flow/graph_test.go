@@ -53,7 +53,7 @@ func TestADraftLeavesItsBaseAloneUntilCommitted(t *testing.T) {
 	strict, weak := over(scan, 2), over(scan, 1)
 	graph := flow.NewGraph(target("one", strict, a.Column()), target("two", strict, b.Column()))
 	draft := graph.Draft()
-	draft.Replace(map[flow.ID]flow.Rewrite{strict.ID(): flow.Keep(over(weak, 2))})
+	draft.Replace(flow.Replacement{Old: strict, By: flow.Keep(over(weak, 2))})
 	if !graph.Has(strict) || graph.Has(weak) {
 		t.Error("the base changed with its draft")
 	}

@@ -27,7 +27,7 @@ type Limit struct {
 func NewLimit(input Operation, order []SortKey, offset, count int64) *Limit {
 	content := []string{fmt.Sprint(offset, count)}
 	for _, key := range order {
-		input.Schema().column(key.Column)
+		ScopeOf(input).column(key.Column)
 		content = append(content, string(key.Column), fmt.Sprint(key.Descending, key.NullsFirst))
 	}
 	limit := &Limit{identify(KindLimit, []Operation{input}, content...), input, order, offset, count}
@@ -50,5 +50,5 @@ func (l *Limit) Over(inputs []Rewrite) Rewrite {
 	for i := range order {
 		order[i].Column = inputs[0].Column(order[i].Column)
 	}
-	return Rewrite{Op: NewLimit(inputs[0].Op, order, l.Offset, l.Count), Renamed: inputs[0].Renamed}
+	return inputs[0].Under(NewLimit(inputs[0].Op, order, l.Offset, l.Count))
 }

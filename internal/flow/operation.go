@@ -3,6 +3,7 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 
 	"coal.dev/coal/internal/expr"
@@ -39,10 +40,14 @@ type Operation interface {
 	// Schema has every column that the operation can give. Which of them it must keep follows from its
 	// consumers: see Graph.Needs.
 	Schema() Schema
+	// Column finds one column of the Schema, which a wide join is slow to list.
+	Column(id expr.ColumnID) (Column, bool)
 	// Keys are sets of columns on which no two rows agree, if the sources' declared keys hold.
 	Keys() []Key
 	// Sources names the sources that feed the operation, sorted.
 	Sources() []string
+	// Depth counts the operations on the longest path to it from a source.
+	Depth() int
 	// Reads returns, for each input, the columns that it takes to give the wanted ones.
 	Reads(wanted ColumnSet) []ColumnSet
 	// Over returns the same operation on equivalent inputs.
@@ -62,6 +67,7 @@ type properties struct {
 	schema  Schema
 	keys    []Key
 	sources []string
+	depth   int
 }
 
 func (p *properties) ID() ID              { return p.id }
@@ -70,16 +76,25 @@ func (p *properties) Inputs() []Operation { return p.inputs }
 func (p *properties) Schema() Schema      { return p.schema }
 func (p *properties) Keys() []Key         { return p.keys }
 func (p *properties) Sources() []string   { return p.sources }
+func (p *properties) Depth() int          { return p.depth }
+
+func (p *properties) Column(id expr.ColumnID) (Column, bool) { return p.schema.find(id) }
 
 func identify(kind Kind, inputs []Operation, content ...string) properties {
 	p := properties{kind: kind, inputs: inputs}
-	parts := []string{string(kind)}
+	parts := append(make([]string, 0, 1+len(inputs)+len(content)), string(kind))
 	for _, input := range inputs {
-		parts = append(parts, string(input.ID()))
-		p.sources = append(p.sources, input.Sources()...)
+		parts, p.depth = append(parts, string(input.ID())), max(p.depth, input.Depth()+1)
 	}
-	slices.Sort(p.sources)
-	p.sources = slices.Compact(p.sources)
+	if len(inputs) == 1 {
+		p.sources = inputs[0].Sources()
+	} else {
+		for _, input := range inputs {
+			p.sources = append(p.sources, input.Sources()...)
+		}
+		slices.Sort(p.sources)
+		p.sources = slices.Compact(p.sources)
+	}
 	p.id = ID(expr.Hash(append(parts, content...)...))
 	return p
 }
@@ -103,9 +118,46 @@ func Walk[Root Operation](roots []Root, visit func(Operation)) {
 	}
 }
 
+// Feeds reports whether an operation is one that another reads, directly or not.
+func Feeds(lower, upper Operation) (found bool) {
+	if lower.Depth() < upper.Depth() {
+		Walk(upper.Inputs(), func(op Operation) { found = found || op.ID() == lower.ID() })
+	}
+	return found
+}
+
+// ByID orders operations in a way that depends on nothing but their content.
+func ByID(a, b Operation) int { return cmp.Compare(a.ID(), b.ID()) }
+
 // Operations returns what Walk visits.
 func Operations[Root Operation](roots ...Root) []Operation {
 	var ops []Operation
 	Walk(roots, func(op Operation) { ops = append(ops, op) })
 	return ops
+}
+
+// Arbitrary reports whether two runs of an operation over the same rows could give different results. Its
+// readers must then all read this very operation.
+func Arbitrary(op Operation) bool {
+	var exprs []*expr.Expr
+	switch op := op.(type) {
+	case *Limit, *Result:
+		return true
+	case *Window:
+		if op.Arbitrary() {
+			return true
+		}
+		exprs = op.ExprsFor(op.Calls)
+	case *Filter:
+		exprs = op.Predicates
+	case *Function:
+		exprs = op.Exprs
+	case *Aggregate:
+		exprs = op.Exprs()
+	case *Join:
+		exprs = op.Predicates()
+	case *Series:
+		exprs = []*expr.Expr{op.Length}
+	}
+	return slices.ContainsFunc(exprs, (*expr.Expr).Volatile)
 }

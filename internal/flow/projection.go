@@ -19,13 +19,13 @@ func NewProjection(input Operation, kept ...expr.ColumnID) Operation {
 	kept = ColumnSet{}.Add(kept...).Sorted()
 	schema := Schema{}
 	for _, id := range kept {
-		schema[id] = input.Schema().column(id)
+		schema[id] = ScopeOf(input).column(id)
 	}
 	if len(schema) == len(input.Schema()) {
 		return input
 	}
 	projection := &Projection{identify(KindProjection, []Operation{input}, idStrings(kept)...), input, kept}
-	projection.schema, projection.keys = schema, keysWithin(input.Keys(), schema)
+	projection.schema, projection.keys = schema, keysWithin(input.Keys(), schema.Has)
 	return projection
 }
 
@@ -34,10 +34,13 @@ func (p *Projection) Reads(wanted ColumnSet) []ColumnSet { return []ColumnSet{wa
 
 // Over implements Operation.
 func (p *Projection) Over(inputs []Rewrite) Rewrite {
-	return NewRewrite(p, NewProjection(inputs[0].Op, inputs[0].Columns(p.Kept)...), inputs[0].Column)
+	return inputs[0].Under(NewProjection(inputs[0].Op, inputs[0].Columns(p.Kept)...))
 }
 
 func (p *Projection) narrow(wanted ColumnSet) Operation {
 	kept := slices.DeleteFunc(slices.Clone(p.Kept), func(id expr.ColumnID) bool { return !wanted[id] })
+	if len(kept) == len(p.Kept) {
+		return p
+	}
 	return NewProjection(p.Input, kept...)
 }

@@ -26,7 +26,7 @@ func NewResult(input Operation, requirement, table string, outputs []Output) *Re
 	result := &Result{Input: input, Requirement: requirement, Table: table, Outputs: outputs}
 	content, schema := []string{requirement, table}, Schema{}
 	for _, output := range outputs {
-		column := input.Schema().column(output.Column)
+		column := ScopeOf(input).column(output.Column)
 		column.Hint = output.Name
 		schema[result.ColumnID(output.Name)] = column
 		content = append(content, output.Name, string(output.Column))

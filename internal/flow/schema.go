@@ -34,8 +34,28 @@ type MissingColumn expr.ColumnID
 
 func (m MissingColumn) Error() string { return fmt.Sprintf("the input has no column %q", string(m)) }
 
-func (s Schema) column(id expr.ColumnID) Column {
+func (s Schema) find(id expr.ColumnID) (Column, bool) {
 	column, found := s[id]
+	return column, found
+}
+
+// Ref returns an expression that reads the column.
+func (s Schema) Ref(id expr.ColumnID) *expr.Expr { return Scope(s.find).Ref(id) }
+
+// Scope finds the columns that an expression may read.
+type Scope func(expr.ColumnID) (Column, bool)
+
+// ScopeOf returns the columns of an operation.
+func ScopeOf(op Operation) Scope { return op.Column }
+
+// Has reports whether the scope has the column.
+func (s Scope) Has(id expr.ColumnID) bool {
+	_, found := s(id)
+	return found
+}
+
+func (s Scope) column(id expr.ColumnID) Column {
+	column, found := s(id)
 	if !found {
 		panic(MissingColumn(id))
 	}
@@ -43,13 +63,13 @@ func (s Schema) column(id expr.ColumnID) Column {
 }
 
 // Ref returns an expression that reads the column.
-func (s Schema) Ref(id expr.ColumnID) *expr.Expr {
+func (s Scope) Ref(id expr.ColumnID) *expr.Expr {
 	column := s.column(id)
 	return expr.Ref(id, column.Type, column.Nullable)
 }
 
-// bind checks that the schema has what the expression reads, and brings its nullability up to date.
-func (s Schema) bind(e *expr.Expr) *expr.Expr {
+// bind checks that the scope has what the expression reads, and brings its nullability up to date.
+func (s Scope) bind(e *expr.Expr) *expr.Expr {
 	return e.Rewrite(func(part *expr.Expr) *expr.Expr {
 		if part.Op() != expr.Column || s.column(part.Column()).Nullable == part.Nullable() {
 			return nil
@@ -58,7 +78,7 @@ func (s Schema) bind(e *expr.Expr) *expr.Expr {
 	})
 }
 
-func (s Schema) bindAll(exprs []*expr.Expr) []*expr.Expr {
+func (s Scope) bindAll(exprs []*expr.Expr) []*expr.Expr {
 	bound := make([]*expr.Expr, len(exprs))
 	for i, e := range exprs {
 		bound[i] = s.bind(e)
@@ -79,14 +99,17 @@ func generated(definition ...string) expr.ColumnID {
 	return expr.ColumnID("=" + expr.Hash(definition...))
 }
 
-// describe returns the column that holds an expression over the schema.
-func (s Schema) describe(e *expr.Expr) Column {
+// describe returns the column that holds an expression over the scope.
+func (s Scope) describe(e *expr.Expr) Column {
 	if e.Op() == expr.Column {
 		return s.column(e.Column())
 	}
 	hint := "value"
 	if read := expr.Columns(e); len(read) == 1 {
 		hint = s.column(read[0]).Hint
+	}
+	if e.Type().Kind == expr.Boolean {
+		hint += "_test"
 	}
 	return Column{Type: e.Type(), Nullable: e.Nullable(), Hint: hint}
 }
@@ -115,22 +138,11 @@ func (c ColumnSet) With(ids ...expr.ColumnID) ColumnSet {
 	return set.Add(ids...)
 }
 
-// within drops the columns that a schema lacks, and returns the set.
-func (c ColumnSet) within(schema Schema) ColumnSet {
-	maps.DeleteFunc(c, func(id expr.ColumnID, _ bool) bool { return !schema.Has(id) })
+// within drops the columns that an operation lacks, and returns the set.
+func (c ColumnSet) within(op Operation) ColumnSet {
+	has := ScopeOf(op).Has
+	maps.DeleteFunc(c, func(id expr.ColumnID, _ bool) bool { return !has(id) })
 	return c
-}
-
-// Key is a set of columns on which no two rows agree. The empty key means at most one row.
-type Key []expr.ColumnID
-
-// Within reports whether each of the key's columns is among those given.
-func (k Key) Within(has func(expr.ColumnID) bool) bool {
-	return !slices.ContainsFunc(k, func(id expr.ColumnID) bool { return !has(id) })
-}
-
-func keysWithin(keys []Key, schema Schema) []Key {
-	return slices.DeleteFunc(slices.Clone(keys), func(key Key) bool { return !key.Within(schema.Has) })
 }
 
 func idStrings(ids []expr.ColumnID) []string {

@@ -19,7 +19,7 @@ type Series struct {
 
 // NewSeries returns a Series.
 func NewSeries(input Operation, length *expr.Expr) *Series {
-	length = input.Schema().bind(length)
+	length = ScopeOf(input).bind(length)
 	series := &Series{properties: identify(KindSeries, []Operation{input}, length.Key()), Input: input, Length: length}
 	series.Position, series.schema = generated(string(series.id)), maps.Clone(input.Schema())
 	series.schema[series.Position] = Column{Type: expr.Of(expr.BigInt), Hint: "position"}
@@ -31,13 +31,11 @@ func NewSeries(input Operation, length *expr.Expr) *Series {
 
 // Reads implements Operation.
 func (s *Series) Reads(wanted ColumnSet) []ColumnSet {
-	return []ColumnSet{wanted.With(expr.Columns(s.Length)...).within(s.Input.Schema())}
+	return []ColumnSet{wanted.With(expr.Columns(s.Length)...).within(s.Input)}
 }
 
 // Over implements Operation.
 func (s *Series) Over(inputs []Rewrite) Rewrite {
 	series := NewSeries(inputs[0].Op, inputs[0].Expr(s.Length))
-	rewrite := NewRewrite(s.Input, series, inputs[0].Column)
-	rewrite.rename(s.Position, series.Position)
-	return rewrite
+	return inputs[0].Under(series).with(renames{s.Position: series.Position})
 }

@@ -32,25 +32,38 @@ func (g *Graph) Users() map[ID][]string {
 	return users
 }
 
-// Slice returns the runnable design of the requirements that keep accepts. It computes no column or measure
-// that only the others wanted, so it cannot fail on their account.
+// Slice returns the runnable design of the requirements that keep accepts. It computes no column or measure, and
+// looks up no table, that only the others wanted.
 func (g *Graph) Slice(keep func(requirement string) bool) *Graph {
-	kept := NewGraph(slices.DeleteFunc(g.Targets(), func(target *Target) bool { return !keep(target.Requirement) })...)
-	needs := kept.Needs()
-	narrow := Transform(func(op Operation, transform func(Operation) Rewrite) (Rewrite, bool) {
-		wide, canNarrow := op.(narrower)
-		if !canNarrow {
-			return Rewrite{}, false
-		}
-		narrowed := wide.narrow(needs[op.ID()])
-		if narrowed.ID() == op.Inputs()[0].ID() { // Nothing is left of it.
-			return transform(narrowed), true
-		}
-		return Rebuild(narrowed, transform), true
-	})
-	slice := NewGraph()
-	for _, target := range kept.Targets() {
-		slice.Add(AsTarget(narrow(target)))
-	}
+	slice := NewGraph(slices.DeleteFunc(g.Targets(), func(target *Target) bool { return !keep(target.Requirement) })...)
+	slice.Shed()
 	return slice
+}
+
+// Shed takes out the columns, measures and lookups that no target needs.
+func (g *Graph) Shed() {
+	for again := true; again; {
+		again = false
+		needs := g.Needs()
+		narrow := Transform(func(op Operation, transform func(Operation) Rewrite) (Rewrite, bool) {
+			var narrowed Rewrite
+			wanted := needs[op.ID()]
+			switch op := op.(type) {
+			case *Join:
+				narrowed = op.Only(wanted)
+				again = again || narrowed.Op != Operation(op) // The keys of what it has dropped are needed no longer.
+			case narrower:
+				narrowed = Keep(op.narrow(wanted))
+			default:
+				return Rewrite{}, false
+			}
+			if slices.Contains(op.Inputs(), narrowed.Op) { // Nothing is left of it.
+				return narrowed.Then(transform(narrowed.Op)), true
+			}
+			return narrowed.Then(Rebuild(narrowed.Op, transform)), true
+		})
+		for _, target := range g.Targets() {
+			g.replaceTarget(target, AsTarget(narrow(target)))
+		}
+	}
 }

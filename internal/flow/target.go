@@ -32,7 +32,7 @@ type Target struct {
 func NewTarget(input Operation, load Load) *Target {
 	content := []string{load.Requirement, load.Table, expr.Hash(load.TrustedKeys...)}
 	for _, output := range load.Outputs {
-		input.Schema().column(output.Column)
+		ScopeOf(input).column(output.Column)
 		content = append(content, output.Name, string(output.Column))
 	}
 	return &Target{identify(KindTarget, []Operation{input}, content...), load, input}

@@ -29,10 +29,10 @@ func NewUnion(branches []Branch) (*Union, []expr.ColumnID) {
 	outputs, position, schema := make([]expr.ColumnID, len(branches[0].Columns)), map[expr.ColumnID]int{}, Schema{}
 	for i := range outputs {
 		definition := []string{"union"}
-		column := branches[0].Input.Schema().column(branches[0].Columns[i])
+		column := ScopeOf(branches[0].Input).column(branches[0].Columns[i])
 		for _, branch := range branches {
 			definition = append(definition, string(branch.Columns[i]))
-			column.Nullable = column.Nullable || branch.Input.Schema().column(branch.Columns[i]).Nullable
+			column.Nullable = column.Nullable || ScopeOf(branch.Input).column(branch.Columns[i]).Nullable
 		}
 		outputs[i] = generated(definition...)
 		position[outputs[i]], schema[outputs[i]] = i, column

@@ -87,7 +87,7 @@ type Window struct {
 
 // NewWindow returns a Window. Partition and calls are sets.
 func NewWindow(input Operation, partition []*expr.Expr, order []Ordering, calls []Call) *Window {
-	from := input.Schema()
+	from := ScopeOf(input)
 	window := &Window{Input: input, Partition: from.bindAll(partition), Order: mapOrder(order, from.bind)}
 	for _, call := range calls {
 		window.Calls = append(window.Calls, call.Map(from.bind))
@@ -95,7 +95,7 @@ func NewWindow(input Operation, partition []*expr.Expr, order []Ordering, calls 
 	slices.SortFunc(window.Calls, func(a, b Call) int { return strings.Compare(a.Key(), b.Key()) })
 	window.Calls = slices.CompactFunc(window.Calls, func(a, b Call) bool { return a.Key() == b.Key() })
 
-	schema, content := maps.Clone(from), window.sorting()
+	schema, content := maps.Clone(input.Schema()), window.sorting()
 	for _, call := range window.Calls {
 		column := Column{Type: call.Type, Nullable: call.Arg != nil && call.Summary != Count, Hint: string(call.Summary)}
 		schema[window.ColumnOf(call)] = column
@@ -143,7 +143,7 @@ func (w *Window) ExprsFor(calls []Call) []*expr.Expr {
 
 // Reads implements Operation.
 func (w *Window) Reads(wanted ColumnSet) []ColumnSet {
-	return []ColumnSet{wanted.With(expr.Columns(w.ExprsFor(w.Wanted(wanted))...)...).within(w.Input.Schema())}
+	return []ColumnSet{wanted.With(expr.Columns(w.ExprsFor(w.Wanted(wanted))...)...).within(w.Input)}
 }
 
 // Over implements Operation.
@@ -153,11 +153,11 @@ func (w *Window) Over(inputs []Rewrite) Rewrite {
 		calls[i] = call.Map(inputs[0].Expr)
 	}
 	window := NewWindow(inputs[0].Op, inputs[0].Exprs(w.Partition), mapOrder(w.Order, inputs[0].Expr), calls)
-	rewrite := NewRewrite(w.Input, window, inputs[0].Column)
+	computed := renames{}
 	for i, call := range w.Calls {
-		rewrite.rename(w.ColumnOf(call), window.ColumnOf(calls[i]))
+		computed.add(w.ColumnOf(call), window.ColumnOf(calls[i]))
 	}
-	return rewrite
+	return inputs[0].Under(window).with(computed)
 }
 
 func (w *Window) narrow(wanted ColumnSet) Operation {

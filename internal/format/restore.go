@@ -98,7 +98,10 @@ func (r *restorer) join() flow.Operation {
 	}
 	sides := make([]flow.Side, len(r.Sides))
 	for i, side := range r.Sides {
-		sides[i] = flow.Side{Role: side.Role, Input: r.inputs[i], Optional: side.Optional, On: r.exprs(side.On, ref)}
+		sides[i] = flow.Side{
+			Role: side.Role, Input: r.inputs[i], Optional: side.Optional, On: r.exprs(side.On, ref),
+			Trusted: side.Trusted, Unread: side.Unread,
+		}
 	}
 	return flow.NewJoin(sides, r.exprs(r.Exprs, ref)).Op
 }

@@ -37,6 +37,8 @@ type Side struct {
 	Role     flow.Role     `json:"role"`
 	Optional bool          `json:"optional,omitempty"`
 	On       []expr.Stored `json:"on,omitempty"`
+	Trusted  bool          `json:"trusted,omitempty"`
+	Unread   bool          `json:"unread,omitempty"`
 }
 
 // Measure is a stored flow.Measure.
@@ -98,7 +100,7 @@ func content(op flow.Operation) Operation {
 	case *flow.Join:
 		stored.Exprs = storeAll(op.Conditions)
 		for _, side := range op.Sides {
-			stored.Sides = append(stored.Sides, Side{Role: side.Role, Optional: side.Optional, On: storeAll(side.On)})
+			stored.Sides = append(stored.Sides, Side{side.Role, side.Optional, storeAll(side.On), side.Trusted, side.Unread})
 		}
 	case *flow.Union:
 		for _, branch := range op.Branches {

@@ -37,6 +37,8 @@ type RequirementSummary struct {
 	Operations int    `json:"operations"`
 	Reused     int    `json:"reused"`
 	States     int    `json:"states"`
+	// BudgetExhausted is set if the search was cut short.
+	BudgetExhausted bool `json:"budgetExhausted,omitempty"`
 	// Ephemeral means that Table is only a name for others to read.
 	Ephemeral bool `json:"ephemeral,omitempty"`
 	// Reads names the requirements whose tables it reads, directly or through Ephemeral ones.
@@ -78,6 +80,9 @@ func (s Summary) Text() string {
 		outcome := fmt.Sprintf("reused %d of %d operations", requirement.Reused, requirement.Operations)
 		if requirement.Ephemeral {
 			outcome = "ephemeral; " + outcome
+		}
+		if requirement.BudgetExhausted {
+			outcome += fmt.Sprintf("; the search used up its %d states", requirement.States)
 		}
 		if !requirement.Accepted {
 			outcome = "refused: " + requirement.Message

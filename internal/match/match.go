@@ -1,10 +1,8 @@
 // Package match compares an operation of a new flow with one of the referent, and reorders both so that what
-// they have in common is one operation.
+// they have in common is one operation. It also narrows such an operation again, when its consumers have changed.
 package match
 
 import (
-	"slices"
-
 	"coal.dev/coal/internal/expr"
 	"coal.dev/coal/internal/flow"
 	"coal.dev/coal/internal/rules"
@@ -16,87 +14,101 @@ type Match struct {
 	Shared flow.Operation
 	// New and Referent stand for the two operations.
 	New, Referent flow.Rewrite
+	// Pruned is set if they leave out lookups, and so stand for them only in the design that they were compared in.
+	Pruned bool
 }
 
-// Full reports whether the two operations become one. Otherwise the match is partial: one of them, or each, does
-// the rest of its work on the shared result.
-func (m Match) Full() bool {
-	return m.New.Op.ID() == m.Shared.ID() && m.Referent.Op.ID() == m.Shared.ID()
+// Outcome is what comparing two operations comes to. The first four are the paper's.
+type Outcome int
+
+// The outcomes.
+const (
+	// Fork is no match: both stay as they are.
+	Fork Outcome = iota
+	// Full is a match in which the two become one.
+	Full
+	// ReferentServes is a partial match: the new operation does the rest of its work on the referent's result.
+	ReferentServes
+	// NewServes is the reverse.
+	NewServes
+	// Generalized is a partial match in which both read an operation that neither was.
+	Generalized
+)
+
+// Outcome classifies the match.
+func (m Match) Outcome() Outcome {
+	if m.Shared == nil {
+		return Fork
+	}
+	switch isNew, isReferent := m.New.Op.ID() == m.Shared.ID(), m.Referent.Op.ID() == m.Shared.ID(); {
+	case isNew && isReferent:
+		return Full
+	case isReferent:
+		return ReferentServes
+	case isNew:
+		return NewServes
+	default:
+		return Generalized
+	}
 }
 
-// Compare returns the matches between two operations. It finds one only where their inputs are the same already,
-// but for filters that can be moved out of the way: that is the paper's invariant I2.
-func Compare(added, referent flow.Operation) []Match {
+// Sizes is what comparing asks of an estimator, to choose among generalizations that are all valid.
+type Sizes interface {
+	// Rows estimates the size of an operation's result.
+	Rows(op flow.Operation) float64
+	// Share estimates the share of an operation's rows on which a predicate holds.
+	Share(op flow.Operation, predicate *expr.Expr) float64
+}
+
+// Matcher compares operations. It remembers how it has unfolded them, and so is for one goroutine.
+type Matcher struct {
+	sizes  Sizes
+	unfold func(flow.Operation) flow.Rewrite
+}
+
+// NewMatcher returns a Matcher.
+func NewMatcher(sizes Sizes) *Matcher { return &Matcher{sizes: sizes, unfold: rules.Unfolder()} }
+
+// Compare returns the matches between two operations; none is a Fork. It finds one only where their inputs are the same
+// already, but for filters and joins that can be moved out of the way: that is the paper's invariant I2. The design
+// says which columns their consumers mention.
+func (m *Matcher) Compare(design *flow.Graph, added, referent flow.Operation) []Match {
 	switch added := added.(type) {
 	case *flow.Filter:
-		return ofKind(added, referent, filters)
+		return ofKind(added, referent, m.filters)
 	case *flow.Function:
 		return ofKind(added, referent, functions)
-	case *flow.Join:
-		return ofKind(added, referent, joins)
+	case *flow.Window:
+		return ofKind(added, referent, windows)
 	case *flow.Union:
-		return ofKind(added, referent, unions)
+		return ofKind(added, referent, m.unions)
+	case *flow.Join:
+		if join, isJoin := referent.(*flow.Join); isJoin {
+			return m.joins(design, added, join)
+		}
+		return swapped(ofKind(added, referent, m.joinUnder(design)))
 	case *flow.Aggregate:
-		return ofKind(added, referent, aggregates)
+		if join, isJoin := referent.(*flow.Join); isJoin {
+			return m.joinUnder(design)(join, added)
+		}
+		return ofKind(added, referent, m.aggregates)
 	default:
 		return nil // The others match only when they are equal, and then they are one already.
 	}
 }
 
-func ofKind[Op flow.Operation](added Op, referent flow.Operation, compare func(added, referent Op) []Match) []Match {
-	if same, ok := referent.(Op); ok {
+func ofKind[Added, Referent flow.Operation](
+	added Added, referent flow.Operation, compare func(Added, Referent) []Match,
+) []Match {
+	if same, ok := referent.(Referent); ok {
 		return compare(added, same)
 	}
 	return nil
 }
 
-// meet returns the last operation that two others are both filters of, or are.
-func meet(a, b flow.Operation) (flow.Operation, bool) {
-	below := flow.FilterChain(b)
-	for _, op := range flow.FilterChain(a) {
-		if slices.ContainsFunc(below, func(other flow.Operation) bool { return other.ID() == op.ID() }) {
-			return op, true
-		}
+func swapped(matches []Match) []Match {
+	for i, match := range matches {
+		matches[i].New, matches[i].Referent = match.Referent, match.New
 	}
-	return nil, false
-}
-
-// align restates two filters of one operation as filters of the most that they have in common.
-func align(added, referent flow.Operation) (Match, bool) {
-	base, met := meet(added, referent)
-	if !met {
-		return Match{}, false
-	}
-	wanted, _ := flow.FiltersAbove(base, added)
-	offered, _ := flow.FiltersAbove(base, referent)
-	common := expr.Common(offered, wanted)
-	shared := flow.NewFilter(base, common...)
-	switch {
-	case expr.ImpliesAll(wanted, offered):
-		shared, common = referent, offered
-	case expr.ImpliesAll(offered, wanted):
-		shared, common = added, wanted
-	}
-	first, firstValid := rules.SplitFilter(wanted, shared, common)
-	second, secondValid := rules.SplitFilter(offered, shared, common)
-	return Match{Shared: shared, New: first, Referent: second}, firstValid && secondValid
-}
-
-// alignment is what align gives for each pair of inputs of two operations.
-type alignment struct {
-	shared          []flow.Operation
-	added, referent []flow.Rewrite
-}
-
-func alignInputs(added, referent flow.Operation) (alignment, bool) {
-	var all alignment
-	for i, input := range referent.Inputs() {
-		aligned, valid := align(added.Inputs()[i], input)
-		if !valid {
-			return alignment{}, false
-		}
-		all.shared = append(all.shared, aligned.Shared)
-		all.added, all.referent = append(all.added, aligned.New), append(all.referent, aligned.Referent)
-	}
-	return all, true
+	return matches
 }

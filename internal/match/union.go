@@ -9,7 +9,7 @@ import (
 
 // unions unites once the branches that two unions both have, with the columns of both. Filters in which those
 // branches differ must be able to move above the union.
-func unions(added, referent *flow.Union) []Match {
+func (m *Matcher) unions(added, referent *flow.Union) []Match {
 	var addedPositions, referentPositions []int
 	for r, offered := range referent.Branches {
 		for a, wanted := range added.Branches {
@@ -24,25 +24,27 @@ func unions(added, referent *flow.Union) []Match {
 	}
 	addedOuter, addedInner := rules.AssociateUnion(added, addedPositions)
 	referentOuter, referentInner := rules.AssociateUnion(referent, referentPositions)
-	inputs, aligned := alignInputs(addedInner, referentInner)
-	if !aligned {
-		return nil
-	}
-	branches := make([]flow.Branch, len(inputs.shared))
-	for i, input := range inputs.shared {
-		columns := slices.Concat(addedInner.Branches[i].Columns, referentInner.Branches[i].Columns)
-		branches[i] = flow.Branch{Input: input, Columns: columns}
+	var branches []flow.Branch
+	var addedInputs, referentInputs []flow.Rewrite
+	for i, offered := range referentInner.Branches {
+		wanted := addedInner.Branches[i]
+		inputs, aligned := m.align(wanted.Input, offered.Input)
+		if !aligned {
+			return nil
+		}
+		branches = append(branches, flow.Branch{Input: inputs.Shared, Columns: slices.Concat(wanted.Columns, offered.Columns)})
+		addedInputs, referentInputs = append(addedInputs, inputs.New), append(referentInputs, inputs.Referent)
 	}
 	shared, _ := flow.NewUnion(branches)
-	first, firstValid := readUnion(shared, addedInner.Over(inputs.added).Op)
-	second, secondValid := readUnion(shared, referentInner.Over(inputs.referent).Op)
+	first, firstValid := readUnion(shared, addedInner.Over(addedInputs).Op)
+	second, secondValid := readUnion(shared, referentInner.Over(referentInputs).Op)
 	if !firstValid || !secondValid {
 		return nil
 	}
 	return []Match{{
 		Shared:   shared,
-		New:      addedOuter.Refine(added, addedInner, first),
-		Referent: referentOuter.Refine(referent, referentInner, second),
+		New:      addedOuter.Substitute(addedInner, first),
+		Referent: referentOuter.Substitute(referentInner, second),
 	}}
 }
 
@@ -52,9 +54,9 @@ func readUnion(shared *flow.Union, op flow.Operation) (flow.Rewrite, bool) {
 	if !isUnion {
 		return flow.Rewrite{}, false
 	}
-	factorized, valid := rules.FactorizeOverUnion(union, shared.Inputs())
+	factorized, valid := rules.FactorizeFilterUnion(union, shared.Inputs())
 	if !valid {
 		return flow.Rewrite{}, false
 	}
-	return factorized.Refine(union, flow.Unfiltered(factorized.Op), flow.Keep(shared)), true
+	return factorized.Substitute(flow.Unfiltered(factorized.Op), flow.Keep(shared)), true
 }

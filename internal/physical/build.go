@@ -20,6 +20,11 @@ func Build(graph *flow.Graph) *Plan {
 			b.trusted[source] = true
 		}
 	}
+	flow.Walk(graph.Targets(), func(op flow.Operation) {
+		for _, source := range flow.TrustedSources(op) {
+			b.trusted[source] = true
+		}
+	})
 	needs, users, labels := graph.Needs(), graph.Users(), graph.Labels()
 	for _, op := range graph.Operations() {
 		first := len(b.plan.Steps)

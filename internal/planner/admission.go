@@ -3,6 +3,7 @@ package planner
 import (
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -53,6 +54,12 @@ func (s *site) admitAll(entries []*entry, previous, merged map[string]*entry) []
 // admit gives the entry its own flow, or refuses it. The engine is asked only about a flow that it has not seen.
 func (a *admission) admit(e *entry) {
 	if e.Accepted || e.cause != nil {
+		return
+	}
+	if before := a.merged[e.Name]; before != nil && before.own != nil && len(before.upstreams) == 0 &&
+		reflect.DeepEqual(before.Spec, e.Spec) && a.site.check(e) == nil {
+		e.accept(before.own)
+		a.order = append(a.order, e)
 		return
 	}
 	catalog := a.site.catalog

@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"coal.dev/coal/api/v1alpha1"
+	"coal.dev/coal/internal/cost"
 	"coal.dev/coal/internal/engine"
 	"coal.dev/coal/internal/flow"
 	"coal.dev/coal/internal/format"
@@ -23,7 +24,9 @@ type Design struct {
 	entries, order []*entry
 	graph          *flow.Graph
 	cost           Cost
-	staged         Staged
+	// pricer knows the graph's operations. It is only ever copied.
+	pricer *cost.Pricer
+	staged Staged
 }
 
 // Cost compares a design with its requirements run apart.
@@ -71,7 +74,7 @@ func (d *Design) Resources() (*v1alpha1.EtlDesign, []v1alpha1.InformationRequire
 		ObjectMeta: metav1.ObjectMeta{Namespace: spec.Namespace, Name: spec.Name},
 		Spec: v1alpha1.EtlDesignSpec{
 			Engine: spec.Engine, Connections: spec.Connections, Sources: spec.Sources,
-			Warehouse: spec.Warehouse, TimeZone: spec.TimeZone,
+			Warehouse: spec.Warehouse, TimeZone: spec.TimeZone, Search: spec.Search,
 		},
 	}
 	requirements := make([]v1alpha1.InformationRequirement, len(d.entries))
@@ -102,7 +105,8 @@ func (d *Design) Work(requirements []string) engine.Work {
 			graph.Add(scanOthers(target))
 		}
 	}
-	return d.site.work(graph.Slice(func(string) bool { return true }))
+	graph.Shed()
+	return d.site.work(graph)
 }
 
 // WorkAlone returns an accepted requirement's own flow, which owes nothing to the others. It computes the Ephemeral
@@ -169,7 +173,7 @@ func (d *Design) Summary() format.Summary {
 	for _, e := range d.entries {
 		summary.Requirements = append(summary.Requirements, format.RequirementSummary{
 			Name: e.Name, Accepted: e.Accepted, Message: e.Message, Table: e.Table, Ephemeral: e.Ephemeral, Reads: e.Reads,
-			Operations: e.Operations, Reused: e.Reused, States: e.States,
+			Operations: e.Operations, Reused: e.Reused, States: e.States, BudgetExhausted: e.BudgetExhausted,
 		})
 	}
 	return summary

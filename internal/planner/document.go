@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"coal.dev/coal/internal/consolidate"
 	"coal.dev/coal/internal/flow"
 	"coal.dev/coal/internal/format"
 )
@@ -72,9 +73,9 @@ func (d document) restore() (*Design, error) {
 	for name, source := range site.catalog.Sources {
 		tables[name] = source.Table
 	}
-	referent, err := format.Restore(d.Operations, tables)
-	if err != nil {
-		referent = nil
+	var referent *consolidate.Referent
+	if graph, err := format.Restore(d.Operations, tables); err == nil {
+		referent = site.referentOf(graph)
 	}
 	return site.plan(entries, d.Requirements, referent)
 }

@@ -4,7 +4,6 @@ package planner
 
 import (
 	"fmt"
-	"math"
 	"reflect"
 	"slices"
 
@@ -21,6 +20,13 @@ import (
 // those that are gone. They go by name, but each after those whose tables it reads. An error is the EtlDesign's: a
 // bad requirement is only refused.
 func Plan(design *v1alpha1.EtlDesign, requirements []v1alpha1.InformationRequirement, stored *Design) (*Design, error) {
+	return PlanWithin(siteOf(design).limits(), design, requirements, stored)
+}
+
+// PlanWithin is Plan with other limits on the search than the design sets, for experiments.
+func PlanWithin(
+	limits consolidate.Limits, design *v1alpha1.EtlDesign, requirements []v1alpha1.InformationRequirement, stored *Design,
+) (*Design, error) {
 	site, err := newSite(siteOf(design))
 	if err != nil {
 		return nil, err
@@ -34,30 +40,41 @@ func Plan(design *v1alpha1.EtlDesign, requirements []v1alpha1.InformationRequire
 	for i := range requirements {
 		entries[i] = newEntry(requirements[i].Name, &requirements[i].Spec)
 	}
-	if stored == nil {
+	site.limits = limits
+	switch {
+	case stored == nil:
 		return site.plan(entries, nil, nil)
-	}
-	if !site.sameFlows(stored.site) {
+	case !site.sameFlows(stored.site):
 		return site.plan(entries, stored.entries, nil)
+	default:
+		return site.plan(entries, stored.entries,
+			consolidate.NewReferent(stored.graph.Clone(), stored.pricer.For(stored.graph), limits))
 	}
-	return site.plan(entries, stored.entries, stored.graph)
 }
 
 // sameFlows reports whether a flow that was planned for the other site is as right and as cheap on this one.
 func (s *site) sameFlows(other *site) bool {
-	return s.spec.Engine == other.spec.Engine && s.spec.TimeZone == other.spec.TimeZone &&
+	return s.spec.Engine == other.spec.Engine && s.spec.TimeZone == other.spec.TimeZone && s.limits == other.limits &&
 		reflect.DeepEqual(s.connections, other.connections) &&
 		s.spec.Warehouse.Connection == other.spec.Warehouse.Connection &&
-		apiequality.Semantic.DeepEqual(s.spec.Sources, other.spec.Sources)
+		(reflect.DeepEqual(s.spec.Sources, other.spec.Sources) || // The quicker test.
+			apiequality.Semantic.DeepEqual(s.spec.Sources, other.spec.Sources))
+}
+
+// emptyReferent returns a design with no requirements.
+func (s *site) emptyReferent() *consolidate.Referent { return s.referentOf(flow.NewGraph()) }
+
+func (s *site) referentOf(graph *flow.Graph) *consolidate.Referent {
+	return consolidate.NewReferent(graph, cost.NewPricer(s.engine.Model()), s.limits)
 }
 
 // plan starts from the referent that the earlier entries were merged into, or afresh if that is nil.
-func (s *site) plan(entries, earlier []*entry, referent *flow.Graph) (*Design, error) {
+func (s *site) plan(entries, earlier []*entry, referent *consolidate.Referent) (*Design, error) {
 	slices.SortFunc(entries, byName)
-	previous, merged := map[string]*entry{}, map[string]*entry{}
+	previous, merged := make(map[string]*entry, len(earlier)), make(map[string]*entry, len(earlier))
 	for _, e := range earlier {
 		previous[e.Name] = e
-		if referent != nil && len(referent.TargetsOf(e.Name)) > 0 {
+		if referent != nil && len(referent.Graph().TargetsOf(e.Name)) > 0 {
 			merged[e.Name] = e
 		}
 	}
@@ -66,59 +83,21 @@ func (s *site) plan(entries, earlier []*entry, referent *flow.Graph) (*Design, e
 			return nil, fmt.Errorf("requirement %q is given more than once", e.Name)
 		}
 	}
-	design := &Design{site: s, entries: entries, order: s.admitAll(entries, previous, merged)}
-	if len(entries) == 1 && len(earlier) > 1 { // The last one left owes nothing to the others.
-		merged, referent = nil, nil
+	if referent == nil {
+		referent = s.emptyReferent()
 	}
-	pricer := cost.NewPricer(s.engine.Model())
+	design := &Design{site: s, entries: entries, order: s.admitAll(entries, previous, merged)}
 	for _, e := range design.order {
-		if e.Accepted {
+		if before := merged[e.Name]; e.Accepted && before != nil && before.own == e.own && before.Table == e.Table {
+			e.Fingerprint, e.Connections, e.alone = before.Fingerprint, before.Connections, before.alone
+		} else if e.Accepted {
 			s.inherit(e)
-			design.cost.Separate += pricer.Total(flow.NewGraph(e.own))
+			e.alone = referent.Price(flow.NewGraph(e.own))
 		}
 	}
-	if design.consolidate(merged, referent, pricer); len(merged) > 0 && design.cost.Consolidated > design.cost.Separate {
+	if design.consolidate(merged, referent); len(merged) > 0 && design.cost.Consolidated > design.cost.Separate {
 		// What was reordered for requirements that have since gone no longer pays.
-		design.consolidate(nil, nil, pricer)
+		design.consolidate(nil, s.emptyReferent())
 	}
 	return design, nil
-}
-
-func (d *Design) consolidate(merged map[string]*entry, referent *flow.Graph, pricer *cost.Pricer) {
-	unchanged := map[string]bool{}
-	changed := func(e *entry) bool { return !unchanged[e.Name] }
-	for _, e := range d.order {
-		before := merged[e.Name]
-		if e.Accepted && before != nil && before.Flow == e.Flow && !slices.ContainsFunc(e.upstreams, changed) {
-			unchanged[e.Name] = true
-			e.Operations, e.Reused, e.States = before.Operations, before.Reused, before.States
-		}
-	}
-	d.graph = flow.NewGraph()
-	if referent != nil {
-		d.graph = referent.Slice(func(name string) bool { return unchanged[name] })
-	}
-	for _, e := range d.order {
-		if e.followUpstreams(); e.Accepted && changed(e) {
-			d.merge(e, pricer)
-		}
-	}
-	// Slicing to all sheds what a query computed and never used, so that planning again changes no byte.
-	d.graph = d.graph.Slice(func(string) bool { return true })
-	d.cost.Consolidated = pricer.Total(d.graph)
-	if math.Abs(d.cost.Consolidated-d.cost.Separate) < d.cost.Separate*1e-12 {
-		d.cost.Consolidated = d.cost.Separate // The same prices, added in another order.
-	}
-}
-
-// merge adds a requirement. The search changes only drafts, so after a defect in it the referent is still whole.
-func (d *Design) merge(e *entry, pricer *cost.Pricer) {
-	err := guard(func() error {
-		outcome := consolidate.Merge(d.graph, d.linked(e), pricer)
-		e.Operations, e.Reused, e.States = outcome.Operations, outcome.Reused, outcome.States
-		return nil
-	})
-	if err != nil {
-		e.refuse(err)
-	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"coal.dev/coal/api/v1alpha1"
+	"coal.dev/coal/internal/consolidate"
 	"coal.dev/coal/internal/expr"
 	"coal.dev/coal/internal/flow"
 	"coal.dev/coal/internal/rules"
@@ -27,6 +28,10 @@ type Requirement struct {
 	Operations int `json:"operations,omitempty"`
 	Reused     int `json:"reused,omitempty"`
 	States     int `json:"states,omitempty"`
+	// BudgetExhausted is set if its search was cut short. The design is right all the same, but may share less.
+	BudgetExhausted bool `json:"budgetExhausted,omitempty"`
+	// Effort is known only in the design that it was merged into.
+	Effort consolidate.Effort `json:"-"`
 	// Fingerprint changes exactly when the table must be loaded again.
 	Fingerprint string `json:"-"`
 	// Ephemeral is set if it is accepted and has no table: Table is then only the name that others read it by.
@@ -39,6 +44,15 @@ type Requirement struct {
 
 func (r Requirement) loads() bool { return r.Accepted && !r.Ephemeral }
 
+// Sharing says, for people, what merging an accepted requirement came to.
+func (r Requirement) Sharing() string {
+	text := fmt.Sprintf("%d of its %d operations were reused", r.Reused, r.Operations)
+	if r.BudgetExhausted {
+		text += "; the search for more ran out of states (spec.search.maxStates of the design)"
+	}
+	return text
+}
+
 // entry is a requirement as design.json holds it.
 type entry struct {
 	Requirement
@@ -50,6 +64,8 @@ type entry struct {
 	Flow flow.ID `json:"flow,omitempty"`
 
 	own *flow.Target
+	// alone is the cost of its own flow.
+	alone float64
 	// upstreams are the requirements that it names as warehouse.TABLE.
 	upstreams []*entry
 	// stored is its table as a source. It is nil unless another reads it.

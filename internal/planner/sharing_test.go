@@ -14,7 +14,10 @@ import (
 	"coal.dev/coal/test/shop"
 )
 
-type requirements = []v1alpha1.InformationRequirement
+type (
+	requirements = []v1alpha1.InformationRequirement
+	operation    = format.OperationSummary
+)
 
 func plan(t *testing.T, stored *planner.Design, wanted ...v1alpha1.InformationRequirement) *planner.Design {
 	t.Helper()
@@ -73,10 +76,8 @@ func inEveryOrder(t *testing.T, wanted requirements, check func(t *testing.T, de
 					t.Fatalf("%s: %s", requirement.Name, requirement.Message)
 				}
 			}
+			t.Log("\n" + design.Summary().Text())
 			check(t, view{design, design.Summary(), names})
-			if t.Failed() {
-				t.Log("\n" + design.Summary().Text())
-			}
 		})
 	}
 }
@@ -149,7 +150,7 @@ func TestAThreeWayJoinWrittenInTwoOrdersIsComputedOnce(t *testing.T) {
 
 func TestALargerJoinReadsASmallerOne(t *testing.T) {
 	inEveryOrder(t, requirements{
-		shop.SQL("a", "select c.segment, sum(l.price)"+fromLines+"group by 1"),
+		shop.SQL("a", "select r.amount, l.price from line l, orders o, refund r where o.id = l.order_id and r.order_id = o.id"),
 		shop.SQL("b", "select o.status, sum(l.price) from orders o, line l where l.order_id = o.id group by 1"),
 	}, func(t *testing.T, design view) {
 		reads(t, design.only(t, flow.KindJoin, "a"), design.only(t, flow.KindJoin, "a", "b"))
@@ -226,8 +227,8 @@ func TestUnionsAndFunctionsAreShared(t *testing.T) {
 
 func TestWhatCostsMoreSharedStaysApart(t *testing.T) {
 	inEveryOrder(t, requirements{
-		shop.SQL("a", "select count(*) from line join orders on id = order_id where product_id = 1 and customer_id = 7"),
-		shop.SQL("b", "select count(*) from line join orders on id = order_id where product_id = 2 and customer_id = 8"),
+		shop.SQL("a", "select total from visit v join orders o on v.page = o.status where v.customer_id = 1"),
+		shop.SQL("b", "select total from visit v join orders o on v.page = o.status where o.customer_id = 8"),
 	}, func(t *testing.T, design view) {
 		design.only(t, flow.KindJoin, "a")
 		design.only(t, flow.KindJoin, "b")

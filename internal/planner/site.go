@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"coal.dev/coal/api/v1alpha1"
+	"coal.dev/coal/internal/consolidate"
 	"coal.dev/coal/internal/engine"
 	"coal.dev/coal/internal/engine/kettle"
 	"coal.dev/coal/internal/engine/sql"
@@ -29,6 +30,15 @@ type siteSpec struct {
 	Sources     []v1alpha1.Source     `json:"sources,omitempty"`
 	Warehouse   v1alpha1.Warehouse    `json:"warehouse"`
 	TimeZone    string                `json:"timeZone"`
+	Search      *v1alpha1.Search      `json:"search,omitempty"`
+}
+
+func (s siteSpec) limits() consolidate.Limits {
+	limits := consolidate.DefaultLimits()
+	if s.Search != nil {
+		limits.States, limits.WithoutR1 = cmp.Or(int(s.Search.MaxStates), limits.States), s.Search.WithoutR1
+	}
+	return limits
 }
 
 func siteOf(design *v1alpha1.EtlDesign) siteSpec {
@@ -45,7 +55,7 @@ func siteOf(design *v1alpha1.EtlDesign) siteSpec {
 	return siteSpec{
 		Namespace: cmp.Or(design.Namespace, "default"), Name: design.Name, Engine: cmp.Or(spec.Engine, v1alpha1.EngineKettle),
 		Connections: spec.Connections, Sources: spec.Sources, Warehouse: spec.Warehouse,
-		TimeZone: cmp.Or(spec.TimeZone, "UTC"),
+		TimeZone: cmp.Or(spec.TimeZone, "UTC"), Search: spec.Search,
 	}
 }
 
@@ -55,12 +65,13 @@ type site struct {
 	engine      engine.Engine
 	connections map[string]engine.Connection
 	catalog     translate.Catalog
+	limits      consolidate.Limits
 	// tables is the connection by which a reader scans another requirement's table.
 	tables engine.Connection
 }
 
 func newSite(spec siteSpec) (*site, error) {
-	s := &site{spec: spec, connections: map[string]engine.Connection{}}
+	s := &site{spec: spec, limits: spec.limits(), connections: map[string]engine.Connection{}}
 	if spec.Name == "" {
 		return nil, errors.New("the EtlDesign has no name")
 	}

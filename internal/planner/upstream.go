@@ -96,7 +96,7 @@ func (d *Design) widenResult(target *flow.Target) {
 	}
 	for _, consumer := range d.graph.Node(target.Input.ID()).Consumers {
 		if result, isResult := consumer.(*flow.Result); isResult && result.Requirement == target.Requirement {
-			d.graph.Replace(map[flow.ID]flow.Rewrite{result.ID(): flow.Keep(whole)})
+			d.graph.Replace(flow.Replacement{Old: result, By: flow.Keep(whole)})
 			return
 		}
 	}

@@ -7,27 +7,32 @@ import (
 	"coal.dev/coal/internal/flow"
 )
 
-// AssociateJoin joins some of a join's sides first. It also returns that inner join, in which sides over the same
-// sources stand in the order given.
-//
-// Valid when one of them is required, and each optional one has with it all the sides that its ON reads. Nothing
-// may be able to fail, as the order of joins decides which rows a condition sees.
-func AssociateJoin(join *flow.Join, roles []flow.Role) (flow.Rewrite, *flow.Join, bool) {
+var (
+	associatedKeepTheirOn = demand("an optional side is associated only with all the sides that its ON reads")
+	associatedHaveAnchor  = demand("one of the sides that are associated is a required one")
+	// The order of joins decides which rows a condition sees.
+	associatedJoinMovable = demand("a join that is associated can neither fail nor vary")
+)
+
+// AssociateJoin joins two or more of a join's sides first. It also returns that inner join, and the IDs that their
+// columns have in it.
+func AssociateJoin(join *flow.Join, roles []flow.Role) (outer, inner flow.Rewrite, valid bool) {
 	inside := func(id expr.ColumnID) bool { return slices.Contains(roles, flow.RoleOf(id)) }
 	var first []flow.Side
 	for _, role := range roles {
 		first = append(first, join.Side(role))
 	}
-	complete := !slices.ContainsFunc(first, func(side flow.Side) bool { return !expr.AllOf(side.On...).ReadsOnly(inside) })
+	complete := !slices.ContainsFunc(first, func(side flow.Side) bool { return !readOnly(side.On, inside) })
 	anchored := slices.ContainsFunc(first, func(side flow.Side) bool { return !side.Optional })
-	if len(first) < 2 || !complete || !anchored || !join.Movable() {
-		return flow.Rewrite{}, nil, false
+	if !associatedKeepTheirOn.holds(complete) || !associatedHaveAnchor.holds(anchored) ||
+		!associatedJoinMovable.holds(join.Movable()) {
+		return flow.Rewrite{}, flow.Rewrite{}, false
+	}
+	if len(first) == len(join.Sides) {
+		return flow.Keep(join), flow.Keep(join), true
 	}
 	within, across := partition(join.Conditions, func(condition *expr.Expr) bool { return condition.ReadsOnly(inside) })
-	inner := flow.NewJoin(first, within)
-	if len(first) == len(join.Sides) {
-		return inner, flow.AsJoin(inner), true
-	}
+	inner = flow.NewJoin(first, within)
 
 	const innerRole flow.Role = " inner" // No role that NewJoin gives has a space.
 	rename := func(id expr.ColumnID) expr.ColumnID {
@@ -43,7 +48,5 @@ func AssociateJoin(join *flow.Join, roles []flow.Role) (flow.Rewrite, *flow.Join
 			sides = append(sides, side)
 		}
 	}
-	outer := flow.NewJoin(sides, flow.RenameAll(across, rename))
-	rewrite := flow.NewRewrite(join, outer.Op, func(id expr.ColumnID) expr.ColumnID { return outer.Column(rename(id)) })
-	return rewrite, flow.AsJoin(inner), true
+	return flow.NewRewrite(join, nil, rename).Then(flow.NewJoin(sides, flow.RenameAll(across, rename))), inner, true
 }

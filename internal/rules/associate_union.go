@@ -26,12 +26,11 @@ func AssociateUnion(union *flow.Union, positions []int) (flow.Rewrite, *flow.Uni
 	return union.As(flow.NewUnion(append(rest, flow.Branch{Input: inner, Columns: columns}))), inner
 }
 
-// FlattenUnion is association undone: it makes one union of a union and those that are its branches.
-func FlattenUnion(outer *flow.Union) (flow.Rewrite, bool) {
+// FlattenUnion is association undone: it makes one union of a union and one that is a branch of it.
+func FlattenUnion(outer, inner *flow.Union) flow.Rewrite {
 	var branches []flow.Branch
 	for _, branch := range outer.Branches {
-		inner, isUnion := branch.Input.(*flow.Union)
-		if !isUnion {
+		if branch.Input.ID() != inner.ID() {
 			branches = append(branches, branch)
 			continue
 		}
@@ -43,5 +42,5 @@ func FlattenUnion(outer *flow.Union) (flow.Rewrite, bool) {
 			branches = append(branches, flow.Branch{Input: nested.Input, Columns: columns})
 		}
 	}
-	return outer.As(flow.NewUnion(branches)), len(branches) > len(outer.Branches)
+	return outer.As(flow.NewUnion(branches))
 }

@@ -7,26 +7,27 @@ import (
 	"coal.dev/coal/internal/flow"
 )
 
-// FlattenJoin is association undone: it makes one join of a join and the join that is one of its sides.
-//
-// Valid for a required side only: in orders LEFT JOIN (customer JOIN country), a customer with no country
-// leaves the order unmatched, and does not drop it. Left joins that can repeat rows stay binary.
-func FlattenJoin(outer *flow.Join) (flow.Rewrite, bool) {
-	if !isNary(outer) {
+var (
+	// In orders LEFT JOIN (customer JOIN country), a customer with no country leaves the order unmatched, and does not
+	// drop it.
+	flattenedSideRequired = demand("only a required side is flattened into a join")
+	flattenedJoinsMovable = demand("joins that are flattened can neither fail nor vary")
+)
+
+// FlattenJoin is association undone: it makes one join of a join and the join that is one of its sides. Left joins
+// that can repeat rows stay binary.
+func FlattenJoin(outer *flow.Join, role flow.Role) (flow.Rewrite, bool) {
+	side := outer.Side(role)
+	inner, isJoin := side.Input.(*flow.Join)
+	if !isJoin || !isNary(outer) || !flattenedSideRequired.holds(!side.Optional) ||
+		!flattenedJoinsMovable.holds(outer.Movable() && inner.Movable()) || side.Trusted {
 		return flow.Rewrite{}, false
 	}
-	for _, side := range outer.Sides {
-		if inner, isJoin := side.Input.(*flow.Join); isJoin && !side.Optional && inner.Movable() {
-			if rewrite, ok := inline(outer, side.Role, inner); ok {
-				return rewrite, true
-			}
-		}
-	}
-	return flow.Rewrite{}, false
+	return inline(outer, role, inner)
 }
 
 func isNary(join *flow.Join) bool {
-	return join.Movable() && !slices.ContainsFunc(join.Sides, func(side flow.Side) bool {
+	return !slices.ContainsFunc(join.Sides, func(side flow.Side) bool {
 		return side.Optional && !join.ToOne(side, func(flow.Role) bool { return true })
 	})
 }
@@ -56,6 +57,5 @@ func inline(outer *flow.Join, role flow.Role, inner *flow.Join) (flow.Rewrite, b
 		return flow.Rewrite{}, false
 	}
 	flat := flow.NewJoin(parts.sides, parts.conditions)
-	rename := func(id expr.ColumnID) expr.ColumnID { return flat.Column(fromOuter(id)) }
-	return flow.NewRewrite(outer, flat.Op, rename), isNary(flow.AsJoin(flat))
+	return flow.NewRewrite(outer, nil, fromOuter).Then(flat), isNary(flow.AsJoin(flat))
 }

@@ -1,39 +1,53 @@
-// Package rules has the equivalence rules, one a file. Each makes a transition: it returns a flow.Rewrite that
-// gives the same rows as the operation that it was given, or reports that its condition does not hold.
-//
-// No transition lets an expression that can fail see a row that it did not see before, or repeats a volatile one.
 package rules
 
 import (
 	"slices"
 
-	"coal.dev/coal/internal/expr"
 	"coal.dev/coal/internal/flow"
 )
 
-// Normalize returns a requirement's flow as it would best run alone: filters as early as they can be, and
-// joins and unions as wide. Flows that differ only in how they were written then come out the same.
+// Normalize returns a requirement's flow as it would best run alone: filters as early as they can be, joins and
+// unions as wide, and nothing computed in vain. Flows that differ only in how they were written then come out the same.
 func Normalize(target *flow.Target) *flow.Target {
-	return flow.AsTarget(flow.Transform(normalize)(target))
+	normal := flow.NewGraph(flow.AsTarget(flow.Transform(normalize)(target))).Slice(func(string) bool { return true })
+	markUnread(normal)
+	return normal.Targets()[0]
 }
 
 func normalize(op flow.Operation, transform func(flow.Operation) flow.Rewrite) (flow.Rewrite, bool) {
+	if _, isResult := op.(*flow.Result); isResult {
+		return flow.Keep(op), true
+	}
 	// Filters go down first, so that a join has its conditions before it is merged with its inputs.
-	next, changed := pushDown(op)
+	next, changed := PushDown(op)
 	if !changed {
 		next = flow.Rebuild(op, transform)
 		changed = next.Op.ID() != op.ID()
 	}
-	if !changed {
-		next, changed = flatten(op)
+	for _, input := range op.Inputs() {
+		if !changed {
+			next, changed = Combine(op, input)
+		}
 	}
 	if !changed {
 		return flow.Keep(op), true
 	}
-	return next.Then(op, transform(next.Op)), true
+	return next.Then(transform(next.Op)), true
 }
 
-func pushDown(op flow.Operation) (flow.Rewrite, bool) {
+// Unfolder returns a function that gives a join as one join of all the tables under it, with their filters, however
+// those have been grouped for sharing. It remembers its answers.
+func Unfolder() func(flow.Operation) flow.Rewrite {
+	return flow.Transform(func(op flow.Operation, transform func(flow.Operation) flow.Rewrite) (flow.Rewrite, bool) {
+		if flow.Unfiltered(op).Kind() != flow.KindJoin {
+			return flow.Keep(op), true
+		}
+		return normalize(op, transform)
+	})
+}
+
+// PushDown moves a filter, or a part of a left join's ON, one step towards the sources.
+func PushDown(op flow.Operation) (flow.Rewrite, bool) {
 	if join, isJoin := op.(*flow.Join); isJoin {
 		return DistributeOn(join)
 	}
@@ -48,74 +62,88 @@ func pushDown(op flow.Operation) (flow.Rewrite, bool) {
 		return SwapFilterFunction(filter, input)
 	case *flow.Aggregate:
 		return SwapFilterAggregate(filter, input)
+	case *flow.Window:
+		return SwapFilterWindow(filter, input)
 	case *flow.Join:
 		return DistributeFilter(filter, input)
 	case *flow.Union:
-		return DistributeOverUnion(filter, input)
+		return DistributeFilterUnion(filter, input)
 	default:
 		return flow.Rewrite{}, false
 	}
 }
 
-func flatten(op flow.Operation) (flow.Rewrite, bool) {
-	switch op := op.(type) {
+// Combine makes one operation of an operation and one of its inputs, or moves that input out of the way of such a step.
+func Combine(op, input flow.Operation) (flow.Rewrite, bool) {
+	switch input := input.(type) {
+	case *flow.Projection:
+		return LiftProjection(op, input)
+	case *flow.Function:
+		return combineFunction(op, input)
 	case *flow.Join:
-		return FlattenJoin(op)
+		if outer, isJoin := op.(*flow.Join); isJoin {
+			return FlattenJoin(outer, sideOf(outer, input))
+		}
 	case *flow.Union:
-		return FlattenUnion(op)
-	default:
-		return flow.Rewrite{}, false
-	}
-}
-
-func partition(exprs []*expr.Expr, chosen func(*expr.Expr) bool) (yes, no []*expr.Expr) {
-	for _, e := range exprs {
-		if chosen(e) {
-			yes = append(yes, e)
-		} else {
-			no = append(no, e)
+		if outer, isUnion := op.(*flow.Union); isUnion {
+			return FlattenUnion(outer, input), true
 		}
 	}
-	return yes, no
+	return flow.Rewrite{}, false
 }
 
-func anyVolatile(exprs []*expr.Expr) bool { return slices.ContainsFunc(exprs, (*expr.Expr).Volatile) }
-
-// filtered returns a rewrite with predicates, over the columns of what it stands for, applied after it.
-func filtered(rewrite flow.Rewrite, predicates []*expr.Expr) flow.Rewrite {
-	rewrite.Op = flow.NewFilter(rewrite.Op, rewrite.Exprs(predicates)...)
-	return rewrite
-}
-
-// around returns an operation of one input, with predicates applied before it and after it.
-func around(op flow.Operation, below, above []*expr.Expr) flow.Rewrite {
-	input := flow.Where(op.Inputs()[0], expr.Conjuncts(below...)...)
-	return filtered(op.Over([]flow.Rewrite{flow.Keep(input)}), above)
-}
-
-// maxInlined bounds a predicate that has had columns replaced by their definitions, which can double it each time.
-const maxInlined = 500
-
-// inlined splits predicates into those that can be restated by the definitions of their columns, restated, and the
-// rest. A column without a definition stays as it is if the input has it.
-func inlined(predicates, definitions []*expr.Expr, input flow.Schema) (below, above []*expr.Expr) {
-	defined := map[expr.ColumnID]*expr.Expr{}
-	for _, definition := range definitions {
-		defined[flow.ColumnOf(definition)] = definition
+func combineFunction(op flow.Operation, function *flow.Function) (flow.Rewrite, bool) {
+	switch op := op.(type) {
+	case *flow.Function:
+		return SwapFunctions(op, function)
+	case *flow.Aggregate:
+		return SwapAggregateFunction(op, function)
+	case *flow.Join:
+		if side := sideOf(op, function); function.Input.Kind() == flow.KindJoin && !op.Side(side).Optional {
+			return FactorizeFunction(op, side)
+		}
 	}
-	for _, predicate := range predicates {
-		restated := predicate.Rewrite(func(part *expr.Expr) *expr.Expr {
-			if part.Op() != expr.Column {
-				return nil
+	return flow.Rewrite{}, false
+}
+
+func sideOf(join *flow.Join, input flow.Operation) flow.Role {
+	return join.Sides[slices.IndexFunc(join.Sides, func(side flow.Side) bool { return side.Input.ID() == input.ID() })].Role
+}
+
+// markUnread sets flow.Side.Unread.
+func markUnread(graph *flow.Graph) {
+	for again := true; again; {
+		again = false
+		needs := graph.Needs()
+		for _, op := range graph.Operations() {
+			if join, isJoin := op.(*flow.Join); isJoin && !again {
+				marked := withUnread(join, needs[join.ID()])
+				if again = marked.Changes(join); again {
+					graph.Replace(flow.Replacement{Old: join, By: marked})
+				}
 			}
-			return defined[part.Column()]
-		})
-		known := predicate.ReadsOnly(func(id expr.ColumnID) bool { return defined[id] != nil || input.Has(id) })
-		if known && predicate.Movable() && restated.Size() <= max(predicate.Size(), maxInlined) {
-			below = append(below, restated)
-		} else {
-			above = append(above, predicate)
 		}
 	}
-	return below, above
+}
+
+func withUnread(join *flow.Join, wanted flow.ColumnSet) flow.Rewrite {
+	read := map[flow.Role]bool{}
+	for id := range wanted {
+		read[flow.RoleOf(id)] = true
+	}
+	for _, side := range join.Sides {
+		for _, role := range flow.RolesOf(side.On...) {
+			read[role] = read[role] || role != side.Role
+		}
+	}
+	sides, changed := slices.Clone(join.Sides), false
+	for i, side := range sides {
+		if side.Optional && !side.Unread && !read[side.Role] {
+			sides[i].Unread, changed = true, true
+		}
+	}
+	if !changed {
+		return flow.Keep(join)
+	}
+	return flow.NewJoin(sides, join.Conditions)
 }

@@ -7,30 +7,43 @@ import (
 	"coal.dev/coal/internal/flow"
 )
 
+var (
+	coarseFollowsFromFine = demand("each group of a roll-up follows from the finer groups")
+	// A customer who buys in two months is one buyer of the year.
+	splitMeasuresRollUp = demand("no measure that is rolled up is DISTINCT, or ordered")
+	// The coarse aggregate's readers never asked for them.
+	finerGroupsMovable = demand("the finer groups can neither fail nor vary")
+	// A global aggregate gives a row for no input.
+	finerHasGroup = demand("no roll-up reads a global aggregate")
+)
+
 var rollUps = map[flow.Summary]flow.Summary{
 	flow.Count: flow.SumOfCounts, flow.SumOfCounts: flow.SumOfCounts, flow.Sum: flow.Sum,
 	flow.Min: flow.Min, flow.Max: flow.Max,
 }
 
-// SplitAggregate computes an aggregate as a roll-up of a finer one, which is the input of the result.
-//
-// Valid when each of its groups follows from the finer groups, and no measure is DISTINCT: a customer who
-// buys in two months is one buyer of the year. The finer groups must not be able to fail, as this aggregate's
-// readers never asked for them.
-func SplitAggregate(coarse *flow.Aggregate, finer []*expr.Expr) (flow.Rewrite, bool) {
-	groups, follow := overGroups(coarse.Groups, finer)
-	distinct := slices.ContainsFunc(coarse.Measures, func(measure flow.Measure) bool {
+func canRollUp(measures ...flow.Measure) bool {
+	return !slices.ContainsFunc(measures, func(measure flow.Measure) bool {
 		return measure.Distinct || rollUps[measure.Summary] == ""
 	})
-	if !follow || distinct || len(finer) == 0 || !expr.AllMovable(finer) || anyVolatile(coarse.Exprs()) {
+}
+
+// rolledUp returns the measure that completes one whose partial results are in a column.
+func rolledUp(measure flow.Measure, partial *expr.Expr) flow.Measure {
+	return flow.Measure{Summary: rollUps[measure.Summary], Arg: partial, Type: measure.Type}
+}
+
+// SplitAggregate computes an aggregate as a roll-up of a finer one, which is the input of the result.
+func SplitAggregate(coarse *flow.Aggregate, finer []*expr.Expr) (flow.Rewrite, bool) {
+	groups, follow := overGroups(coarse.Groups, finer)
+	if !coarseFollowsFromFine.holds(follow) || !splitMeasuresRollUp.holds(canRollUp(coarse.Measures...)) ||
+		!finerHasGroup.holds(len(finer) > 0) || !finerGroupsMovable.holds(expr.AllMovable(finer)) || flow.Arbitrary(coarse) {
 		return flow.Rewrite{}, false
 	}
 	fine := flow.NewAggregate(coarse.Input, finer, coarse.Measures)
 	measures := make([]flow.Measure, len(coarse.Measures))
 	for i, measure := range coarse.Measures {
-		measures[i] = flow.Measure{
-			Summary: rollUps[measure.Summary], Arg: fine.Schema().Ref(fine.ColumnOf(measure)), Type: measure.Type,
-		}
+		measures[i] = rolledUp(measure, fine.Schema().Ref(fine.ColumnOf(measure)))
 	}
 	return coarse.Restate(fine, groups, measures), true
 }

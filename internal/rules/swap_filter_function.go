@@ -5,15 +5,36 @@ import (
 	"coal.dev/coal/internal/flow"
 )
 
+var (
+	// Each reader of a WITH query must see the same values.
+	passedFunctionStable = demand("no filter passes a volatile function")
+	// The filter computes them itself, perhaps on its way below their guards.
+	filterReadsSafeColumns = demand("a filter that passes a function reads no generated column that can fail")
+	// 100 / items must stay above items > 0.
+	loweredFunctionMovable = demand("a function that passes a filter can neither fail nor vary")
+	passedFilterStable     = demand("no function passes a volatile filter")
+)
+
 // SwapFilterFunction moves predicates below the function that feeds them.
-//
-// Valid for those that read no generated column, or only ones that cannot fail, which they then compute
-// themselves. Nothing goes below a volatile function, as each reader of a WITH query must see the same values.
 func SwapFilterFunction(filter *flow.Filter, function *flow.Function) (flow.Rewrite, bool) {
 	safe, _ := partition(function.Exprs, (*expr.Expr).Movable)
-	below, above := inlined(filter.Predicates, safe, function.Input.Schema())
-	if len(below) == 0 || anyVolatile(function.Exprs) {
+	defined := define(safe)
+	below, above := defined.split(filter.Predicates, func(predicate *expr.Expr) bool {
+		return predicate.Movable() && filterReadsSafeColumns.holds(predicate.ReadsOnly(func(id expr.ColumnID) bool {
+			return defined.has(id) || flow.ScopeOf(function.Input).Has(id)
+		}))
+	})
+	if len(below) == 0 || !passedFunctionStable.holds(!anyVolatile(function.Exprs)) {
 		return flow.Rewrite{}, false
 	}
 	return around(function, below, above), true
+}
+
+// SwapFunctionFilter is the reverse: it moves a function below the filter that feeds it.
+func SwapFunctionFilter(function *flow.Function, filter *flow.Filter) (flow.Rewrite, bool) {
+	if !loweredFunctionMovable.holds(expr.AllMovable(function.Exprs)) ||
+		!passedFilterStable.holds(!anyVolatile(filter.Predicates)) {
+		return flow.Rewrite{}, false
+	}
+	return flow.Keep(flow.NewFunction(filter.Input, function.Exprs...)).Filtered(filter.Predicates), true
 }

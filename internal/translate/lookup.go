@@ -147,7 +147,9 @@ func (l lookup) withDomainsOf(outer relation) flow.Rewrite {
 			columns[table.ColumnID(column.Name)] = flow.ColumnOf(values[i])
 		}
 		asking := flow.Where(outer.op, expr.Conjuncts(outer.carry.all(l.reached)...)...)
-		return flow.Rewrite{Op: flow.NewAggregate(asking, values, nil), Renamed: columns}, true
+		return flow.NewRewrite(op, flow.NewAggregate(asking, values, nil), func(id expr.ColumnID) expr.ColumnID {
+			return columns[id]
+		}), true
 	})(l.Input)
 }
 

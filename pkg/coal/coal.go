@@ -22,6 +22,8 @@ type Requirement struct {
 	Message string
 	// Operations counts those of its flow, and Reused those that it shared with others when it was merged.
 	Operations, Reused int
+	// BudgetExhausted is set if the search for shared work was cut short. The design is right all the same.
+	BudgetExhausted bool
 	// Ephemeral means that it is accepted and has no table, only a name for others to read.
 	Ephemeral bool
 }
@@ -75,7 +77,8 @@ func (d *Design) Requirements() []Requirement {
 	for _, r := range d.planned.Requirements() {
 		requirements = append(requirements, Requirement{
 			Name: r.Name, Accepted: r.Accepted, Message: r.Message, Operations: r.Operations, Reused: r.Reused,
-			Ephemeral: r.Ephemeral,
+			BudgetExhausted: r.BudgetExhausted,
+			Ephemeral:       r.Ephemeral,
 		})
 	}
 	return requirements

@@ -3,7 +3,9 @@ package flowtest
 import (
 	"fmt"
 	"maps"
+	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"coal.dev/coal/internal/expr"
 	"coal.dev/coal/internal/flow"
@@ -69,4 +71,91 @@ func CheckClaims(op flow.Operation, rows []Row) error {
 		}
 	}
 	return nil
+}
+
+// CheckEquivalent runs CheckRewrite on several sets of random tables, and counts those that it could compare. It also
+// demands that the rewrite reads the very operations below the original whose results are arbitrary, as others may.
+// Some of the tables break their keys; then it accepts other rows only if a run would find that out.
+func CheckEquivalent(random *rand.Rand, original flow.Operation, rewrite flow.Rewrite) (compared int, err error) {
+	kept, checked := map[flow.ID]bool{}, map[string]bool{}
+	for _, op := range flow.Operations(rewrite.Op) {
+		kept[op.ID()] = true
+		for _, source := range flow.TrustedSources(op) {
+			checked[source] = true
+		}
+	}
+	for _, op := range flow.Operations(original.Inputs()...) {
+		if flow.Arbitrary(op) && !kept[op.ID()] {
+			return 0, fmt.Errorf("the arbitrary %s below it is made anew", op.Kind())
+		}
+	}
+	for range 6 {
+		tables := RandomTables(random, original, rewrite.Op)
+		done, err := CheckRewrite(tables, original, rewrite)
+		if done {
+			compared++
+		}
+		if err == nil && done && !reliesOnKeys(original) {
+			err = compareRows(tables.withRepeats(checked), original, rewrite)
+		}
+		if err != nil {
+			return compared, err
+		}
+	}
+	return compared, nil
+}
+
+func reliesOnKeys(op flow.Operation) bool {
+	return slices.ContainsFunc(flow.Operations(op), func(op flow.Operation) bool { return len(flow.TrustedSources(op)) > 0 })
+}
+
+// withRepeats returns the tables with each row twice, but for some.
+func (t Tables) withRepeats(except map[string]bool) Tables {
+	repeated := maps.Clone(t)
+	for name, rows := range t {
+		if !except[name] {
+			repeated[name] = slices.Concat(rows, rows)
+		}
+	}
+	return repeated
+}
+
+func compareRows(tables Tables, original flow.Operation, rewrite flow.Rewrite) error {
+	before := NewInterpreter(tables)
+	want, err := before.Run(original)
+	if err != nil || before.Tied || before.Draws > 0 {
+		return nil
+	}
+	got, err := NewInterpreter(tables).Run(rewrite.Op)
+	if err == nil {
+		err = Compare(want, got, rewrite.Column)
+	}
+	if err != nil {
+		return fmt.Errorf("with keys broken that no run would check: %w", err)
+	}
+	return nil
+}
+
+// CheckTarget returns an error unless one target loads the rows that another does. It reports whether there was anything
+// to compare: not if the original fails, has broken a tie or has called random().
+func CheckTarget(tables Tables, original, other *flow.Target) (compared bool, err error) {
+	before := NewInterpreter(tables)
+	want, failed := before.Run(original)
+	if failed != nil || before.Tied || before.Draws > 0 {
+		return false, nil
+	}
+	got, err := NewInterpreter(tables).Run(other)
+	if err != nil {
+		return true, fmt.Errorf("only the other fails: %w", err)
+	}
+	return true, Compare(want, got, func(id expr.ColumnID) expr.ColumnID { return id })
+}
+
+// Print writes a flow out, each input below its reader.
+func Print(op flow.Operation) string {
+	text := fmt.Sprintf("%s %.4s: %s", op.Kind(), op.ID(), flow.Describe(op))
+	for _, input := range op.Inputs() {
+		text += "\n  " + strings.ReplaceAll(Print(input), "\n", "\n  ")
+	}
+	return text
 }

@@ -20,6 +20,9 @@ func (in *Interpreter) join(join *flow.Join) []Row {
 			rows = in.pair(rows, side, early)
 		}
 	}
+	if len(joined) == 0 {
+		panic("a join has no required side")
+	}
 	rows = slices.DeleteFunc(rows, func(row Row) bool { return !in.matches(join.Conditions, row) })
 	for len(joined) < len(join.Sides) {
 		next := slices.IndexFunc(join.Sides, func(side flow.Side) bool {

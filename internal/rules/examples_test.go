@@ -1,6 +1,7 @@
 package rules_test
 
 import (
+	"slices"
 	"testing"
 
 	"coal.dev/coal/internal/expr"
@@ -8,8 +9,7 @@ import (
 	"coal.dev/coal/internal/rules"
 )
 
-// These tests check each rule's condition. That a rule keeps the rows is checked against PostgreSQL, in
-// test/conformance.
+// These tests show by example what each rule does and declines. That it keeps the rows is a property, tested apart.
 
 var integer, bigint = expr.Of(expr.Integer), expr.Of(expr.BigInt)
 
@@ -162,7 +162,10 @@ func TestDistributeFilter(t *testing.T) {
 func TestFactorizeFilters(t *testing.T) {
 	key, some := equal("s/s:id", "r/r:a"), filter(s, above(column("s:a"), 0))
 	factorize := func(op *flow.Join, conditions ...*expr.Expr) bool {
-		return applies(rules.FactorizeFilters(op, []flow.Operation{r, s}, conditions))
+		sides := slices.Clone(op.Sides)
+		sides[0].Input, sides[1].Input = r, s
+		_, valid := rules.Generalize(op.Sides, op.Conditions, flow.AsJoin(flow.NewJoin(sides, conditions)))
+		return valid
 	}
 	canFail := expr.Test(expr.Equal, quotient(column("s/s:a")), column("r/r:a"))
 	expect(t, outcomes{
@@ -185,10 +188,10 @@ func TestFiltersAndUnions(t *testing.T) {
 	plain := union(r, s)
 	united := column(string(plain.Columns[0]))
 	distribute := func(predicate *expr.Expr) bool {
-		return applies(rules.DistributeOverUnion(filter(plain, predicate), plain))
+		return applies(rules.DistributeFilterUnion(filter(plain, predicate), plain))
 	}
 	factorize := func(first, second flow.Operation) bool {
-		return applies(rules.FactorizeOverUnion(union(first, second), []flow.Operation{r, s}))
+		return applies(rules.FactorizeFilterUnion(union(first, second), []flow.Operation{r, s}))
 	}
 	expect(t, outcomes{
 		"distribute a safe filter":        {distribute(above(united, 0)), true},
@@ -207,7 +210,7 @@ func TestAssociateAndFlattenJoin(t *testing.T) {
 		return valid
 	}
 	nested, _, _ := rules.AssociateJoin(chain, []flow.Role{"r", "s"})
-	flat, _ := rules.FlattenJoin(flow.AsJoin(nested))
+	flat, _ := rules.FlattenJoin(flow.AsJoin(nested), "r,s")
 	inner := join(equal("u/u:id", "s/s:a"), required("s", s), required("u", u))
 	expect(t, outcomes{
 		"a left join with its preserved side":   {associates("r", "s"), true},
@@ -215,10 +218,10 @@ func TestAssociateAndFlattenJoin(t *testing.T) {
 		"only optional sides":                   {associates("s", "u"), false},
 		"flattening undoes association":         {nested.Op.ID() != chain.ID() && flat.Op.ID() == chain.ID(), true},
 		"flattening an optional side": {
-			applies(rules.FlattenJoin(join(nil, required("r", r), optional("i", inner, equal("i/s/s:id", "r/r:a"))))), false,
+			applies(rules.FlattenJoin(join(nil, required("r", r), optional("i", inner, equal("i/s/s:id", "r/r:a"))), "s,u")), false,
 		},
 		"flattening a left join to many": {
-			applies(rules.FlattenJoin(join(nil, required("i", inner), optional("r", r, equal("i/s/s:id", "r/r:a"))))), false,
+			applies(rules.FlattenJoin(join(nil, required("i", inner), optional("r", r, equal("i/s/s:id", "r/r:a"))), "s,u")), false,
 		},
 	})
 }

@@ -1,0 +1,165 @@
+package consolidate
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"coal.dev/coal/internal/flow"
+	"coal.dev/coal/internal/match"
+)
+
+const (
+	// rounding is the share of a requirement's own cost below which a saving is not worth a reordering, and
+	// clearSaving that from which it renews the search's patience.
+	rounding    = 1e-9
+	clearSaving = 1e-4
+	// wideReach is the number of operations past which rebuilding all that an operation feeds must be paid for at once,
+	// by a saving of wideSaving. Otherwise each new requirement would try its luck with the most shared operations.
+	wideReach  = 200
+	wideSaving = 0.01
+)
+
+// state is the referent and the new flow, both reordered for the matches made so far. Operations are interned, so
+// the matched area is simply what they share.
+type state struct {
+	design *flow.Graph
+	// cost is what the state adds to the cost of the referent.
+	cost float64
+}
+
+// step is a state that is yet to be made: one match more (the paper's invariant I1) than the one that it is from.
+type step struct {
+	from state
+	found
+	estimate float64
+}
+
+type search struct {
+	*Referent
+	requirement string
+	// queue has the ways in which a matched area may grow, cheapest first.
+	queue []step
+	// alternatives has every state that was made. Each is a whole, runnable design.
+	alternatives []state
+	seen         map[string]bool
+	comparisons  map[[2]flow.ID][]match.Match
+	// alone is what the new flow would add as it is.
+	alone   float64
+	outcome Outcome
+}
+
+func newSearch(referent *Referent, requirement string) *search {
+	return &search{
+		Referent: referent, requirement: requirement, seen: map[string]bool{}, comparisons: map[[2]flow.ID][]match.Match{},
+	}
+}
+
+func (s *search) run(target *flow.Target) {
+	first := s.matchLeaves(target)
+	s.extend(first)
+	best := first.cost
+	for idle := 0; len(s.queue) > 0; {
+		next := s.queue[0]
+		if s.queue = s.queue[1:]; idle >= s.limits.Patience && next.estimate >= best-s.alone*rounding {
+			return
+		}
+		current, isNew := s.reorder(next)
+		if !isNew {
+			continue
+		}
+		if idle++; current.cost < best-s.alone*clearSaving {
+			idle = 0
+		}
+		if best = min(best, current.cost); s.outcome.Exhausted {
+			return
+		}
+		s.extend(current)
+	}
+}
+
+// matchLeaves starts the search. Interning matches the sources, and with them every operation that is equal as it
+// stands.
+func (s *search) matchLeaves(target *flow.Target) state {
+	design := s.graph.Draft()
+	design.Add(target)
+	first := state{design: design, cost: s.pricer.Delta(design)}
+	s.alone, s.outcome.States = first.cost, 1
+	s.alternatives, s.seen[signature(design)] = []state{first}, true
+	return first
+}
+
+// extend queues the matches that a state can take. It takes partial matches too, where the paper stops at them: once
+// the rest of an operation is split off, the part that is shared is a full match, and those above it may match in turn.
+func (s *search) extend(current state) {
+	// Filters save little, and move anyway when what they feed is matched. They wait until nothing else pays.
+	if pays := s.enqueue(current, s.explore(current.design, isNoFilter)); !pays || s.limits.WithoutR1 {
+		s.enqueue(current, s.explore(current.design, isFilter))
+	}
+}
+
+func isFilter(op flow.Operation) bool   { return op.Kind() == flow.KindFilter }
+func isNoFilter(op flow.Operation) bool { return !isFilter(op) }
+
+func (s *search) enqueue(current state, matches []found) (pays bool) {
+	for _, m := range matches {
+		if s.outcome.States >= s.limits.States {
+			s.outcome.Exhausted = true
+			break
+		}
+		s.outcome.States++
+		change := s.pricer.Preview(current.design, m.replacements)
+		if change > -s.alone*wideSaving && slices.ContainsFunc(m.replacements, func(r flow.Replacement) bool {
+			return !narrowReach(current.design, r.Old)
+		}) {
+			continue
+		}
+		next := step{from: current, found: m, estimate: current.cost + change}
+		at, _ := slices.BinarySearchFunc(s.queue, next, func(a, b step) int { return cmp.Compare(a.estimate, b.estimate) })
+		s.queue, pays = slices.Insert(s.queue, at, next), pays || change < -s.alone*clearSaving
+	}
+	return pays
+}
+
+func narrowReach(design *flow.Graph, op flow.Operation) bool {
+	return design.Reach(op, wideReach) <= wideReach
+}
+
+// reorder applies a match, for every consumer of the two operations, and adds the state to the alternatives.
+func (s *search) reorder(next step) (state, bool) {
+	design := next.from.design.Draft()
+	touched := apply(design, next.replacements)
+	s.outcome.Transitions += len(next.replacements) + s.narrow(design, touched, func(op flow.Operation) bool {
+		return flow.Unfiltered(op).ID() != flow.Unfiltered(next.shared).ID() && narrowReach(design, op) ||
+			isFilter(op) && op.ID() != next.shared.ID() && narrowReach(design, op)
+	})
+	key := signature(design)
+	if s.seen[key] {
+		return state{}, false
+	}
+	made := state{design: design, cost: s.pricer.Delta(design)}
+	s.seen[key], s.alternatives = true, append(s.alternatives, made)
+	return made, true
+}
+
+func signature(design *flow.Graph) string {
+	var ids strings.Builder
+	for _, target := range design.ChangedTargets() {
+		ids.WriteString(string(target.ID()))
+	}
+	return ids.String()
+}
+
+// integrate commits the cheapest alternative, and of those that cost the same the one that was found first.
+func (s *search) integrate() Outcome {
+	cheapest := s.alternatives[0]
+	for _, alternative := range s.alternatives {
+		if alternative.cost < cheapest.cost-s.alone*rounding {
+			cheapest = alternative
+		}
+	}
+	cheapest.design.Commit()
+	s.outcome.Solutions = len(s.alternatives)
+	s.outcome.Operations, s.outcome.Reused, _ = s.Shared(s.requirement)
+	return s.outcome
+}

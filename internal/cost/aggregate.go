@@ -1,0 +1,94 @@
+package cost
+
+import (
+	"math"
+	"slices"
+
+	"coal.dev/coal/internal/expr"
+	"coal.dev/coal/internal/flow"
+)
+
+// grouped is the result of an aggregate. A roll-up is judged by the rows that the finest aggregate under it groups,
+// as if it read those itself.
+type grouped struct {
+	detail   *statistics
+	detailOp flow.Operation
+	// groups are over the detail, and free are those of them that no others determine.
+	groups definitions
+	free   []*expr.Expr
+	// most is the size of the input.
+	most, rows float64
+}
+
+func never(expr.ColumnID) bool { return false }
+
+func (e *Estimator) aggregate(op *flow.Aggregate, input *statistics) *grouped {
+	g, groups := &grouped{detail: input, detailOp: op.Input, groups: definitions{}, most: input.rows}, op.Groups
+	if finer, rollsUp := input.base.(*grouped); rollsUp {
+		facts, _ := finer.groups.inline(input.facts, never)
+		if restated, rest := finer.groups.inline(groups, never); len(rest) == 0 {
+			g.detail, g.detailOp, groups = finer.detail.filtered(facts), finer.detailOp, restated
+		}
+	}
+	keyed := false
+	for i, group := range groups {
+		d := columns(g.detail.column).domainOf(group)
+		g.groups[flow.ColumnOf(op.Groups[i])], keyed = definition{group, d}, keyed || d.key
+	}
+	if g.free = groups; keyed && len(groups) > 1 {
+		g.free = undetermined(groups, e.dependenciesOf(g.detailOp))
+	}
+	g.rows = g.cells(g.detail)
+	return g
+}
+
+// undetermined leaves out each group that the remaining ones determine, such as a customer's name beside its key.
+func undetermined(groups []*expr.Expr, dependencies flow.Dependencies) []*expr.Expr {
+	for i := len(groups) - 1; i >= 0; i-- {
+		others := slices.Delete(slices.Clone(groups), i, i+1)
+		var given []expr.ColumnID
+		for _, other := range others {
+			given = append(given, flow.ColumnOf(other))
+		}
+		if groups[i].ReadsOnly(dependencies.Closure(given...).Has) {
+			groups = others
+		}
+	}
+	return groups
+}
+
+// cells returns the expected number of groups that some of the detail's rows fall into.
+func (g *grouped) cells(detail *statistics) float64 {
+	if len(g.groups) == 0 {
+		return 1
+	}
+	domains := make([]domain, 0, len(g.free))
+	for _, group := range g.free {
+		d := columns(detail.column).domainOf(group)
+		if d.test && expr.Contains(detail.facts, group) {
+			d.values = 1
+		}
+		domains = append(domains, d)
+	}
+	possible := combinations(domains, domain.left)
+	return min(-possible*math.Expm1(-detail.rows/possible), g.most)
+}
+
+// size takes a filter on the groups to remove whole groups, whether it stands before the aggregate or after it.
+func (g *grouped) size(facts []*expr.Expr) float64 {
+	below, above := g.groups.inline(facts, never)
+	rows := g.rows
+	if len(below) > 0 {
+		rows = g.cells(g.detail.filtered(below))
+	}
+	return rows * columns(g.column).selectivity(above)
+}
+
+func (g *grouped) column(id expr.ColumnID) domain {
+	if group, found := g.groups[id]; found {
+		return group.domain
+	}
+	measure := distinctIn(g.rows, id)
+	measure.origin = "measures"
+	return measure
+}

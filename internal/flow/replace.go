@@ -1,0 +1,162 @@
+package flow
+
+import (
+	"maps"
+	"slices"
+)
+
+// Replacement is an operation of a graph, and what is to stand for it.
+type Replacement struct {
+	Old Operation
+	By  Rewrite
+}
+
+// Replace puts equivalent operations in the place of some, for every one of their consumers.
+func (g *Graph) Replace(replacements ...Replacement) {
+	affected, rewrites := map[ID]Operation{}, map[ID]Rewrite{}
+	var mark func(Operation)
+	mark = func(op Operation) {
+		if affected[op.ID()] == nil {
+			affected[op.ID()] = op
+			for _, consumer := range g.Node(op.ID()).Consumers {
+				mark(consumer)
+			}
+		}
+	}
+	for _, r := range replacements {
+		if r.By.Changes(r.Old) {
+			rewrites[r.Old.ID()] = r.By
+			mark(r.Old)
+		}
+	}
+	transform := Transform(func(op Operation, _ func(Operation) Rewrite) (Rewrite, bool) {
+		if affected[op.ID()] == nil {
+			return Keep(op), true
+		}
+		rewrite, found := rewrites[op.ID()]
+		return rewrite, found
+	})
+	for _, id := range slices.Sorted(maps.Keys(affected)) {
+		if target, isTarget := affected[id].(*Target); isTarget {
+			g.replaceTarget(target, AsTarget(transform(target)))
+		}
+	}
+}
+
+func (g *Graph) replaceTarget(old, replacement *Target) {
+	if old.ID() == replacement.ID() {
+		return
+	}
+	targets := slices.Clone(g.TargetsOf(old.Requirement))
+	targets[slices.IndexFunc(targets, func(target *Target) bool { return target.ID() == old.ID() })] = replacement
+	g.targets[old.Requirement] = targets
+	g.retain(replacement)
+	g.release(old)
+}
+
+// Preview tells how many readers each operation would gain or lose by replacements, up to the replaced ones: it
+// leaves out that their consumers would be rebuilt. An operation with no readers is not in the graph.
+func (g *Graph) Preview(replacements []Replacement, visit func(op Operation, before, after int)) {
+	var touched []Operation
+	readers := map[ID]int{}
+	var change func(op Operation, by int)
+	change = func(op Operation, by int) {
+		before, seen := readers[op.ID()]
+		if !seen {
+			before, touched = len(g.Node(op.ID()).Consumers), append(touched, op)
+		}
+		readers[op.ID()] = before + by
+		for _, input := range op.Inputs() {
+			switch {
+			case before == 0:
+				change(input, 1)
+			case before+by == 0:
+				change(input, -1)
+			}
+		}
+	}
+	for _, r := range replacements {
+		if r.By.Op.ID() != r.Old.ID() {
+			change(r.By.Op, len(g.Node(r.Old.ID()).Consumers))
+		}
+	}
+	for _, r := range replacements {
+		if r.By.Op.ID() != r.Old.ID() {
+			change(r.Old, -len(g.Node(r.Old.ID()).Consumers))
+		}
+	}
+	for _, op := range touched {
+		visit(op, len(g.Node(op.ID()).Consumers), readers[op.ID()])
+	}
+}
+
+// Reach counts the operations that an operation feeds, but stops counting past a limit.
+func (g *Graph) Reach(op Operation, limit int) int {
+	seen := map[ID]bool{}
+	var visit func(Operation)
+	visit = func(op Operation) {
+		for _, consumer := range g.Node(op.ID()).Consumers {
+			if len(seen) > limit {
+				return
+			}
+			if !seen[consumer.ID()] {
+				seen[consumer.ID()] = true
+				visit(consumer)
+			}
+		}
+	}
+	visit(op)
+	return len(seen)
+}
+
+// Mentioned returns the columns of an operation that anything in the graph mentions, needed or not. A rewrite that
+// has those can stand for it.
+func (g *Graph) Mentioned(op Operation) ColumnSet {
+	known := map[ID]ColumnSet{}
+	var mentioned func(Operation) ColumnSet
+	mentioned = func(op Operation) ColumnSet {
+		columns, found := known[op.ID()]
+		if found {
+			return columns
+		}
+		columns = ColumnSet{}
+		for _, consumer := range g.Node(op.ID()).Consumers {
+			wanted, isAll := generatedBy(consumer)
+			if !isAll {
+				maps.Copy(wanted, mentioned(consumer))
+			}
+			for i, reads := range consumer.Reads(wanted) {
+				if consumer.Inputs()[i].ID() == op.ID() {
+					maps.Copy(columns, reads)
+				}
+			}
+		}
+		known[op.ID()] = columns
+		return columns
+	}
+	return mentioned(op)
+}
+
+// generatedBy returns the columns that an operation defines, and reports whether it passes on no others.
+func generatedBy(op Operation) (columns ColumnSet, isAll bool) {
+	columns = ColumnSet{}
+	switch op := op.(type) {
+	case *Filter, *Join, *Limit, *Series:
+		return columns, false
+	case *Function:
+		for _, e := range op.Exprs {
+			columns.Add(ColumnOf(e))
+		}
+		return columns, false
+	case *Window:
+		for _, call := range op.Calls {
+			columns.Add(op.ColumnOf(call))
+		}
+		return columns, false
+	default:
+		for id := range op.Schema() {
+			columns.Add(id)
+		}
+		return columns, true
+	}
+}

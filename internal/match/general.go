@@ -1,0 +1,164 @@
+package match
+
+import (
+	"maps"
+	"slices"
+
+	"coal.dev/coal/internal/expr"
+	"coal.dev/coal/internal/flow"
+)
+
+// general is a join that two others are to read, while it is being put together. It is a proposal: the rules decide
+// whether they can.
+type general struct {
+	parts
+	// forms has the new join and the referent's, and roles the counterparts here of each one's sides.
+	forms [2]form
+	roles [2]map[flow.Role]flow.Role
+}
+
+// generalOf returns the least general join of an overlap. Its sides have the roles that they have in the referent's.
+func (m *Matcher) generalOf(o overlap, added, referent form) general {
+	g := general{forms: [2]form{added, referent}, roles: [2]map[flow.Role]flow.Role{{}, {}}}
+	required := map[flow.Role]bool{}
+	for _, p := range o {
+		g.roles[0][p.added.Role], g.roles[1][p.referent.Role] = p.referent.Role, p.referent.Role
+		required[p.referent.Role] = p.required()
+	}
+	for _, p := range o {
+		side := p.referent
+		switch {
+		case p.required() && p.added.Input.ID() != p.referent.Input.ID():
+			side.Input = m.commonFilter(p.added.Input, p.referent.Input)
+		case p.added.Optional && !p.referent.Optional:
+			side.Input, side.Optional, side.On = p.added.Input, true, flow.RenameAll(p.added.On, recast(g.roles[0]))
+		}
+		side.Trusted = p.added.Trusted || p.referent.Trusted
+		g.sides = append(g.sides, side)
+	}
+	among := func(i int) (conditions []*expr.Expr) {
+		for _, condition := range g.forms[i].conditions {
+			if condition.ReadsOnly(func(id expr.ColumnID) bool { return required[g.roles[i][flow.RoleOf(id)]] }) {
+				conditions = append(conditions, condition.Rename(recast(g.roles[i])))
+			}
+		}
+		return conditions
+	}
+	g.conditions = expr.Common(among(1), among(0))
+	return g
+}
+
+func (g general) covers(i int) bool { return len(g.roles[i]) == len(g.forms[i].sides) }
+
+func (g general) equal(other general) bool {
+	return maps.Equal(g.roles[0], other.roles[0]) && maps.Equal(g.roles[1], other.roles[1])
+}
+
+// withLookups adds, as left joins, the sides that only one of the two joins has and that repeat no row of it.
+func (g general) withLookups(i int) general {
+	g.sides, g.roles[i] = slices.Clip(g.sides), maps.Clone(g.roles[i])
+	for size := 0; size < len(g.sides); {
+		size = len(g.sides)
+		for _, side := range g.forms[i].sides {
+			if g.roles[i][side.Role] != "" {
+				continue
+			}
+			if lookup, possible := g.lookup(i, side); possible {
+				role := side.Role
+				if i == 0 {
+					role = " " + role // It keeps the new join's roles apart from the referent's.
+				}
+				g.roles[i][side.Role] = role
+				lookup.Role, lookup.On = role, flow.RenameAll(lookup.On, recast(g.roles[i]))
+				g.sides = append(g.sides, lookup)
+			}
+		}
+	}
+	return g
+}
+
+func (g general) lookup(i int, side flow.Side) (flow.Side, bool) {
+	known := func(role flow.Role) bool { return g.roles[i][role] != "" }
+	source, isSource := flow.Unfiltered(side.Input).(*flow.Source)
+	if !isSource || side.Unread || !g.forms[1-i].reaches(source.Table.Connection) {
+		return side, false
+	}
+	if !side.Optional {
+		side.Input, side.Optional, side.On = source, true, keyEqualities(g.forms[i].conditions, side.Role, source, known)
+	}
+	side.Trusted = true
+	readsKnown := !slices.ContainsFunc(flow.RolesOf(side.On...), func(role flow.Role) bool {
+		return role != side.Role && !known(role)
+	})
+	return side, readsKnown && len(side.On) > 0 && side.ToOne(side.On, known)
+}
+
+// reaches reports whether the form reads a connection anyway. Nobody is made to wait for another.
+func (f form) reaches(connection string) (found bool) {
+	flow.Walk([]flow.Operation{f.op}, func(op flow.Operation) {
+		source, isSource := op.(*flow.Source)
+		found = found || isSource && source.Table.Connection == connection
+	})
+	return found
+}
+
+// keyEqualities returns, for each column of a source's key, the first condition that equates it with a known side's.
+func keyEqualities(conditions []*expr.Expr, role flow.Role, source *flow.Source, known func(flow.Role) bool) []*expr.Expr {
+	var on []*expr.Expr
+	for _, key := range source.Keys() {
+		for _, column := range key {
+			own := role.Column(column)
+			i := slices.IndexFunc(conditions, func(condition *expr.Expr) bool {
+				a, b, plain := flow.EquatedColumns(condition)
+				return plain && (a == own && known(flow.RoleOf(b)) || b == own && known(flow.RoleOf(a)))
+			})
+			if i < 0 {
+				return nil
+			}
+			on = append(on, conditions[i])
+		}
+	}
+	return on
+}
+
+// match makes the join, and has both forms read it. If it is what one of them unfolds to, it is that one as it stands.
+func (g general) match() (Match, bool) {
+	// Sides over one table are numbered in the order given, which the referent's keep.
+	sides := slices.Clone(g.sides)
+	slices.SortStableFunc(sides, func(a, b flow.Side) int { return g.position(a.Role) - g.position(b.Role) })
+	made := flow.NewJoin(sides, g.conditions)
+	shared := flow.AsJoin(made)
+	var rewrites [2]flow.Rewrite
+	for i, f := range g.forms {
+		if f.as.Op.ID() == shared.ID() && i == 1 && g.covers(1) {
+			rewrites[i] = f.as
+			continue
+		}
+		roles := map[flow.Role]flow.Role{}
+		for own, role := range g.roles[i] {
+			roles[own] = flow.RoleOf(made.Column(role.Column("")))
+		}
+		var valid bool
+		if rewrites[i], valid = f.read(shared, roles); !valid {
+			return Match{}, false
+		}
+	}
+	match := Match{Shared: shared, Pruned: g.forms[0].pruned || g.forms[1].pruned}
+	for _, i := range []int{1, 0} {
+		if f := g.forms[i]; rewrites[i].Op.ID() == shared.ID() && f.as.Op.ID() == shared.ID() && f.op.ID() != shared.ID() {
+			rewrites[i], rewrites[1-i] = flow.Keep(f.op), rewrites[1-i].Substitute(shared, rewrites[i].Inverse(f.op))
+			match.Shared = f.op
+			break
+		}
+	}
+	match.New, match.Referent = rewrites[0], rewrites[1]
+	return match, true
+}
+
+func (g general) position(role flow.Role) int {
+	sides := g.forms[1].sides
+	if i := slices.IndexFunc(sides, func(side flow.Side) bool { return side.Role == role }); i >= 0 {
+		return i
+	}
+	return len(sides)
+}

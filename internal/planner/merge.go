@@ -1,0 +1,82 @@
+package planner
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"coal.dev/coal/internal/consolidate"
+)
+
+// consolidate brings a referent, which has the merged entries, in line with the design's, and makes it the design.
+func (d *Design) consolidate(merged map[string]*entry, referent *consolidate.Referent) {
+	staying := d.staying(func(e *entry) bool { return merged[e.Name] != nil && merged[e.Name].Flow == e.Flow })
+	if keepOnly(referent, staying) {
+		// One that is left with no work to share starts again from its own flow, and so costs no more than that.
+		shares := func(e *entry) bool {
+			_, shared, sources := referent.Shared(e.Name)
+			return shared > sources || referent.Graph().Has(e.own)
+		}
+		staying = d.staying(func(e *entry) bool { return staying[e.Name] && shares(e) })
+		keepOnly(referent, staying)
+	}
+	d.graph, d.cost.Separate = referent.Graph(), 0
+	changed := false
+	for _, e := range d.order {
+		if before := merged[e.Name]; staying[e.Name] {
+			e.Operations, e.Reused, e.States, e.BudgetExhausted = before.Operations, before.Reused, before.States, before.BudgetExhausted
+		} else if e.followUpstreams(); e.Accepted {
+			d.merge(e, referent)
+			changed = true
+		}
+		if e.Accepted {
+			d.cost.Separate += e.alone
+		}
+	}
+	if changed {
+		d.graph.Shed()
+	}
+	d.cost.Consolidated, d.pricer = referent.Price(d.graph), referent.Pricer()
+	if math.Abs(d.cost.Consolidated-d.cost.Separate) < d.cost.Separate*1e-12 {
+		d.cost.Consolidated = d.cost.Separate // The same prices, added in another order.
+	}
+}
+
+// staying returns the names of the accepted entries that may stay as they were merged, as may all that they read.
+func (d *Design) staying(may func(*entry) bool) map[string]bool {
+	names := make(map[string]bool, len(d.order))
+	goes := func(e *entry) bool { return !names[e.Name] }
+	for _, e := range d.order {
+		if e.Accepted && !slices.ContainsFunc(e.upstreams, goes) && may(e) {
+			names[e.Name] = true
+		}
+	}
+	return names
+}
+
+// keepOnly takes the other requirements out of a referent, and reports whether there were any.
+func keepOnly(referent *consolidate.Referent, staying map[string]bool) bool {
+	going := map[string]bool{}
+	for _, target := range referent.Graph().Targets() {
+		if !staying[target.Requirement] {
+			going[target.Requirement] = true
+		}
+	}
+	if len(going) > 0 {
+		referent.Remove(slices.Sorted(maps.Keys(going))...)
+	}
+	return len(going) > 0
+}
+
+// merge adds a requirement. The search changes only drafts, so after a defect in it the referent is still whole.
+func (d *Design) merge(e *entry, referent *consolidate.Referent) {
+	err := guard(func() error {
+		outcome := referent.Merge(d.linked(e))
+		e.Operations, e.Reused, e.States, e.BudgetExhausted = outcome.Operations, outcome.Reused, outcome.States, outcome.Exhausted
+		e.Effort = outcome.Effort
+		return nil
+	})
+	if err != nil {
+		e.refuse(err)
+	}
+}
