@@ -16,6 +16,9 @@ const maxStates = 2000
 // CheckExtent returns an error unless engines find the very match that PostgreSQL finds, in every text, and if
 // asked also the same groups in it.
 func (p *Pattern) CheckExtent(withGroups bool) error {
+	if p.root.has(func(n *node) bool { return n.boundary }) {
+		return errors.New("a word boundary is supported only in testing for a match")
+	}
 	lazy := p.root.has(func(n *node) bool { return n.lazy })
 	if lazy && p.root.has(func(n *node) bool { return n.greedy || n.kind == choice }) {
 		return errors.New("a lazy quantifier is not supported together with a greedy one, or with |")

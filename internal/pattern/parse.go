@@ -56,9 +56,13 @@ func (p *parser) choice(depth int) *node {
 	if depth > maxDepth {
 		p.fail("it nests more than %d deep", maxDepth)
 	}
-	branches := []*node{p.sequence(depth)}
-	for p.take("|") {
-		branches = append(branches, p.sequence(depth))
+	var branches []*node
+	for len(branches) == 0 || p.take("|") {
+		if depth == 0 {
+			branches = append(branches, p.withBoundaries())
+		} else {
+			branches = append(branches, p.sequence(depth))
+		}
 	}
 	if len(branches) == 1 {
 		return branches[0]
@@ -68,7 +72,7 @@ func (p *parser) choice(depth int) *node {
 
 func (p *parser) sequence(depth int) *node {
 	n := &node{kind: sequence}
-	for len(p.rest) > 0 && !p.at("|") && !p.at(")") {
+	for len(p.rest) > 0 && !p.at("|") && !p.at(")") && (depth > 0 || !p.atClosingBoundary()) {
 		switch {
 		case p.take("^") || p.take(`\A`):
 			n.parts = append(n.parts, &node{kind: anchor, text: `\A`})
@@ -107,16 +111,16 @@ func (p *parser) atom(depth int) *node {
 	}
 	for letter, class := range shorthands {
 		if p.take(`\` + letter) {
-			return &node{kind: character, text: "[" + classes[class] + "]"}
+			return &node{kind: character, text: "[" + classes[class] + "]", word: class != "space"}
 		} else if p.take(`\` + strings.ToUpper(letter)) {
 			return &node{kind: character, text: "[^" + classes[class] + "]"}
 		}
 	}
 	r := p.literal()
 	if set := p.cases(r); set != span(r, r) {
-		return &node{kind: character, text: "[" + set + "]"}
+		return &node{kind: character, text: "[" + set + "]", word: isWord(r)}
 	}
-	return &node{kind: character, text: span(r, r)}
+	return &node{kind: character, text: span(r, r), word: isWord(r)}
 }
 
 func (p *parser) enclosed(depth int) *node {

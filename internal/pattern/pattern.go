@@ -34,6 +34,8 @@ type node struct {
 	optional, loop bool
 	// A repetition is greedy or lazy unless its count is fixed.
 	greedy, lazy bool
+	// word marks a character that is certainly part of a word, and boundary what stands in for a word's edge.
+	word, boundary bool
 }
 
 // Pattern is a regular expression that matches the same texts on every engine.

@@ -37,6 +37,10 @@ func TestParseNamesWhatItRefuses(t *testing.T) {
 		`a(?=b)`:                     "lookaround",
 		`(a)\1`:                      `\1`,
 		`\bword\b`:                   `\b`,
+		`\y(a|b)s?\y|\mc`:            "",
+		`a\yb`:                       "word boundary",
+		`\ya?`:                       "word boundary",
+		`(a|-)\M`:                    "word boundary",
 		`[\W]`:                       `\W`,
 		`\ud83d`:                     `\u`,
 		`[\w-.]`:                     "first or last",
@@ -67,6 +71,7 @@ func TestCheckExtentRefusesOnlyWhereEnginesCouldDiffer(t *testing.T) {
 		`(?:ab)??a??b`:    "",
 		`a??(?:abb)??b`:   differs,
 		`^(.*?)-\d+`:      "lazy",
+		`\ya`:             "only in testing",
 		`(a|b)+`:          "a group that repeats",
 		`[ab]*a[ab]{20}`:  "too intricate",
 	} {

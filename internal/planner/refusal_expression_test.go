@@ -26,7 +26,7 @@ func TestExpressionsThatCannotBeExactAreRefused(t *testing.T) {
 		"date_trunc('day', paid_at, note)":       "must be a constant",
 
 		"note ~ status":                          "a regular expression must be a constant",
-		`note ~ '\ya'`:                           `regular expression '\ya': the escape \y`,
+		`note ~ '\ba'`:                           `regular expression '\ba': the escape \b`,
 		"substring(note from 'a|ab')":            "longer alternatives first",
 		"substring(note from '(a)?b')":           "a group that a match can leave out",
 		"substring(note similar 'a' escape '#')": "function substring(text, unknown, unknown)",

@@ -76,7 +76,9 @@ func TestRandomPatternsOnEveryShortText(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	var uses []string
 	for len(uses) < *patternCount {
-		uses = append(uses, usesOf(randomPattern(random, 1+random.IntN(2), random.IntN(4) == 0))...)
+		text := randomPattern(random, 1+random.IntN(2), random.IntN(4) == 0)
+		around := []string{"%s", "%s", "%s", `\y%s`, `%s\y`, `\m%s\M`}
+		uses = append(uses, usesOf(fmt.Sprintf(around[random.IntN(len(around))], text))...)
 	}
 	var cases []testCase
 	for i, use := range uses {

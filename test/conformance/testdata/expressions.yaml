@@ -241,6 +241,7 @@ values:
   - initcap(word) || reverse(code) || repeat(short, 2) || chr(ascii(word) + 1)
   - word ~* '^STRA.E\s\w+'
   - word ~ null
+  - word ~* '\y(éñ|stra|b)s?\y'
   - day >= to_date('31/1/2024', 'DD/MM/YYYY')
   - instant < to_timestamp('27 oct 24 02:30 am', 'DD Mon YY HH:MI AM')
   - concat_ws('|', substring('Straße 12' from '(\w+) \d'), substring('a' from 'b'), 'é' ~* 'É', '007'::text::smallint)
