@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"maps"
 	"slices"
 
 	"coal.dev/coal/internal/expr"
@@ -50,13 +51,13 @@ func (r Rewrite) Filtered(predicates []*expr.Expr) Rewrite {
 
 type renames map[expr.ColumnID]expr.ColumnID
 
-func (r renames) add(before, after expr.ColumnID) {
-	if before != after {
-		r[before] = after
-	}
-}
+func (r renames) add(before, after expr.ColumnID) { r[before] = after }
 
+// with names further columns. Even one that keeps its ID must not reach r, which knows only its own.
 func (r Rewrite) with(more renames) Rewrite {
+	if r.rename == nil {
+		maps.DeleteFunc(more, func(before, after expr.ColumnID) bool { return before == after })
+	}
 	if len(more) == 0 {
 		return r
 	}
