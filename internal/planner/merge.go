@@ -15,7 +15,7 @@ func (d *Design) consolidate(merged map[string]*entry, referent *consolidate.Ref
 		// One that is left with no work to share starts again from its own flow, and so costs no more than that.
 		shares := func(e *entry) bool {
 			_, shared, sources := referent.Shared(e.Name)
-			return shared > sources || referent.Graph().Has(e.own)
+			return shared > sources || len(staying) > 1 && referent.Graph().Has(e.own)
 		}
 		staying = d.staying(func(e *entry) bool { return staying[e.Name] && shares(e) })
 		keepOnly(referent, staying)
