@@ -73,3 +73,12 @@ func TestWideningRenamesNothingAndASliceNarrowsAgain(t *testing.T) {
 		t.Errorf("the slice still works for the other requirement: %v", slice.Labels())
 	}
 }
+
+func TestAComputedColumnIsNotRenamedAsAnInputs(t *testing.T) {
+	marker := expr.Bool(true)
+	join := flow.NewJoin([]flow.Side{{Role: "t", Input: scan}, {Role: "u", Input: scan}}, nil).Op
+	rewrite := flow.NewFunction(join, marker).Over([]flow.Rewrite{flow.Joined([]flow.Side{{Role: "t", Input: scan}}, nil)})
+	if got := rewrite.Column(flow.ColumnOf(marker)); got != flow.ColumnOf(marker) {
+		t.Errorf("the constant's column has become %q", got)
+	}
+}
