@@ -3,6 +3,7 @@ package planner
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"coal.dev/coal/api/v1alpha1"
@@ -36,11 +37,18 @@ func interpretHistory(design *v1alpha1.EtlDesign, history randomdesign.History, 
 		}
 	}()
 	var planned *Design
-	for _, requirements := range history {
-		if planned, err = Plan(design, requirements.Resources(), planned); err != nil {
-			return err
+	for step, requirements := range append(slices.Clip(history), history[len(history)-1].Halved()) {
+		if planned, err = Plan(design, requirements.Resources(), planned); err == nil {
+			err = interpretStep(planned, seed+uint64(step))
+		}
+		if err != nil {
+			return fmt.Errorf("step %d: %w", step, err)
 		}
 	}
+	return nil
+}
+
+func interpretStep(planned *Design, seed uint64) (err error) {
 	written, catalog := map[string]*flow.Target{}, planned.site.catalog
 	catalog.Warehouse = func(table string) (*flow.Target, error) { return written[table], nil }
 	for _, e := range planned.order {
@@ -51,7 +59,7 @@ func interpretHistory(design *v1alpha1.EtlDesign, history randomdesign.History, 
 			return err
 		}
 	}
-	for round := range uint64(5) {
+	for round := range uint64(3) {
 		tables := flowtest.Tables{}
 		for name, source := range planned.site.catalog.Sources {
 			// A table's rows stay as they are while a history shrinks.

@@ -80,11 +80,8 @@ func (r trial) check(history randomdesign.History) error {
 		return err
 	}
 	// What was widened for the others must narrow again.
-	half := maps.Clone(final)
-	for i, name := range slices.Sorted(maps.Keys(final)) {
-		if i%2 == 0 && !slices.Contains(randomdesign.Bases, name) {
-			delete(half, name)
-		}
+	half := final.Halved()
+	for _, name := range slices.Sorted(maps.Keys(final)) {
 		if alone := (randomdesign.Requirements{name: final[name]}); final.Oracle(name) == final[name].Rows {
 			if err := r.checkAlone(alone, planned); err != nil {
 				return fmt.Errorf("with only %s left: %w", name, err)

@@ -52,6 +52,9 @@ func (v variation) details() string {
 	case 0, 1:
 		values = append(values, v.several("window", 1, 2, func(v variation) string { return v.window(tables) })...)
 	case 2:
+		if v.plain {
+			break
+		}
 		rest, inner := v.nested("scalar").subquery(tables)
 		values = append(values, "(select "+v.in("scalar").fill(inner, "count(*)", "sum(@n)", "min(@s)")+rest+")")
 	}

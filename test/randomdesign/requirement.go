@@ -2,6 +2,8 @@ package randomdesign
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"coal.dev/coal/api/v1alpha1"
@@ -27,6 +29,17 @@ func (r Requirements) Oracle(name string) string {
 		query = strings.ReplaceAll(query, "warehouse."+base, "("+r[base].Rows+")")
 	}
 	return query
+}
+
+// Halved returns the Bases, and every other one of the rest.
+func (r Requirements) Halved() Requirements {
+	half := maps.Clone(r)
+	for i, name := range slices.Sorted(maps.Keys(r)) {
+		if i%2 == 0 && !slices.Contains(Bases, name) {
+			delete(half, name)
+		}
+	}
+	return half
 }
 
 // Resources returns the requirements in any order.

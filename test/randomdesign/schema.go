@@ -22,11 +22,14 @@ type Generator struct {
 	random  *rand.Rand
 	sources []v1alpha1.Source
 	themes  []map[string]int
+	// plain designs have no nested queries and stay close to their themes, which is where most is generalized.
+	plain bool
 }
 
 // New makes up a schema.
 func New(seed uint64) *Generator {
 	g := &Generator{random: rand.New(rand.NewPCG(seed, 0)), themes: []map[string]int{{}, {}, {}}}
+	g.plain = seed%3 == 0
 	for i := range 2 + g.random.IntN(3) {
 		g.addSource(fmt.Sprint("t", i))
 	}

@@ -19,7 +19,11 @@ type variation struct {
 }
 
 func (g *Generator) newVariation() variation {
-	return variation{Generator: g, theme: g.themes[g.random.IntN(len(g.themes))], strays: 3 + g.random.IntN(25)}
+	v := variation{Generator: g, theme: g.themes[g.random.IntN(len(g.themes))], strays: 3 + g.random.IntN(25)}
+	if g.plain {
+		v.strays, v.depth = v.strays*2/3, deepest
+	}
+	return v
 }
 
 func (v variation) in(part ...any) variation {
