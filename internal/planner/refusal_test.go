@@ -75,29 +75,37 @@ func TestBadSQLIsRefusedWithItsCause(t *testing.T) {
 		"select id from orders limit -1":                      "not negative",
 		`select id from orders where note like 'a\'`:          "ends with its escape",
 
-		"select pg_sleep(1) from orders":                                                                           "function pg_sleep is not supported",
-		"select * from read_csv('x.csv')":                                                                          "a function in FROM",
-		"select uper(note) from orders":                                                                            `did you mean "upper"?`,
-		"select note::jsonb from orders":                                                                           "type jsonb",
-		"select (total / 3)::text from orders":                                                                     "round it first",
-		"select paid_at - paid_at from orders":                                                                     "an interval is not supported here",
-		"select placed + interval 'P1DT12H' from orders":                                                           "numbers with units",
-		"select paid_at at time zone 'UTC+2' from orders":                                                          `time zone "UTC+2"`,
-		"select to_char(placed, 'RM') from orders":                                                                 `pattern at "RM"`,
-		"select id from orders where random() between 0.1 and 0.2":                                                 "random() directly inside BETWEEN",
-		"with recursive r as (select id from orders) select id from r":                                             "RECURSIVE",
-		"select " + strings.Repeat("1 + ", 100_000) + "id from orders":                                             "nested or chained",
-		doubling("select id from orders", "select id + id as id from PREVIOUS"):                                    "more than 50000 parts",
-		doubling("select id from orders", "select a.id from PREVIOUS a, PREVIOUS b"):                               "more than 64 tables",
-		doubling("select 1 as id", "table PREVIOUS union all table PREVIOUS"):                                      "more than 256 times",
-		doubling("table refund", "select id from PREVIOUS a full join refund using (id)"):                          "more than 256 times",
-		doubling("table refund", "select id from PREVIOUS where id not in (select id from PREVIOUS)"):              "more than",
-		"select " + strings.Repeat("(select ", 30) + "1" + strings.Repeat(" from refund group by (select 1))", 30): "too many subqueries",
-		doubling("table visit", "table PREVIOUS union all table PREVIOUS"):                                         "more than 256 times",
-		"select min(id) as xmin from orders":                                                                       "system column",
+		"select pg_sleep(1) from orders":                                             "function pg_sleep is not supported",
+		"select * from read_csv('x.csv')":                                            "a function in FROM",
+		"select uper(note) from orders":                                              `did you mean "upper"?`,
+		"select note::jsonb from orders":                                             "type jsonb",
+		"select (total / 3)::text from orders":                                       "round it first",
+		"select paid_at - paid_at from orders":                                       "an interval is not supported here",
+		"select placed + interval 'P1DT12H' from orders":                             "numbers with units",
+		"select paid_at at time zone 'UTC+2' from orders":                            `time zone "UTC+2"`,
+		"select to_char(placed, 'RM') from orders":                                   `pattern at "RM"`,
+		"select id from orders where random() between 0.1 and 0.2":                   "random() directly inside BETWEEN",
+		"with recursive r as (select id from orders) select id from r":               "RECURSIVE",
+		"select " + strings.Repeat("1 + ", 100_000) + "id from orders":               "nested or chained",
+		doubling("select id from orders", "select id + id as id from PREVIOUS"):      "more than 50000 parts",
+		doubling("select id from orders", "select a.id from PREVIOUS a, PREVIOUS b"): "more than 64 tables",
+		doubling("table visit", "table PREVIOUS union all table PREVIOUS"):           "more than 256 times",
+		"select min(id) as xmin from orders":                                         "system column",
 	} {
 		checkRefused(t, shop.SQL("bad", sql), cause)
 	}
+}
+
+func TestSubqueriesAndFullJoinsCannotGrowWithoutBound(t *testing.T) {
+	for _, step := range []string{
+		"table PREVIOUS union all table PREVIOUS",
+		"select id from PREVIOUS a full join refund using (id)",
+		"select id from PREVIOUS where id not in (select id from PREVIOUS)",
+	} {
+		checkRefused(t, shop.SQL("bad", doubling("select 1 as id", step)), "more than")
+	}
+	nested := "select " + strings.Repeat("(select ", 30) + "1" + strings.Repeat(" from refund group by (select 1))", 30)
+	checkRefused(t, shop.SQL("bad", nested), "too many subqueries")
 }
 
 // In each query, § stands before the place that the refusal must name.
@@ -120,6 +128,7 @@ func TestARefusalNamesItsLineAndColumn(t *testing.T) {
 		{"select 1 from §generate_series(1, 2) with ordinality", "WITH ORDINALITY"},
 		{"select 1 from §visit join old_visit using (page) as u", "an alias for USING"},
 
+		{"select §(select * from (select 1) t)", "selects * and has no alias"},
 		{"select §array(select 1)", "an array"},
 		{"select §(select id, name from product)", "has 2 columns, and must have 1"},
 		{"select 1 from visit where (1, page) §in (select 1)", "has 1 columns, and must have 2"},

@@ -20,7 +20,7 @@ func (c aggregateCall) variance(lost int64) *expr.Expr {
 	repeatable("a variance or standard deviation", c.arg)
 	values, squares := c, c
 	if c.arg.Type().IsFloat() {
-		values.arg = c.as(expr.Numeric, c.arg)
+		values.arg = c.as(expr.Numeric, c.as(expr.Double, c.arg))
 	}
 	squares.arg = c.product(toNumeric(values.arg), toNumeric(values.arg))
 	count, sum := toNumeric(c.count()), toNumeric(values.sum())

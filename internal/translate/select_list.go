@@ -43,6 +43,9 @@ func (b binder) selected(item selectItem) column {
 	}
 	return located(b.translation, item.node, func() column {
 		value := b.operand(item.node)
+		if item.name == "" && item.node.GetSubLink() != nil && b.place == "" {
+			panic(unsupported("a subquery that selects * and has no alias"))
+		}
 		return column{name: item.name, value: value.concrete(), untyped: value.untyped}
 	})
 }
@@ -85,7 +88,7 @@ func defaultName(node *pg.Node) (name string, firm bool) {
 	return "?column?", false
 }
 
-// subqueryName is that of a scalar subquery's column. It is empty, and so refused, for a star.
+// subqueryName is that of a scalar subquery's column. It is empty for a star.
 func subqueryName(link *pg.SubLink) (name string, firm bool) {
 	switch link.GetSubLinkType() {
 	case pg.SubLinkType_EXISTS_SUBLINK:

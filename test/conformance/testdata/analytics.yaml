@@ -109,7 +109,7 @@
       percentile_cont(0.9) within group (order by items desc) filter (where total > 0) as items, percentile_disc(1) within group (order by note) as note from orders group by 1
 - name: spreads
   sql: |
-    select customer_id, stddev(total), stddev_pop(items), variance(id), var_pop(total), var_samp(total::float8), stddev_samp(items / 3.0)
+    select customer_id, stddev(total), stddev_pop(items), variance(id), var_pop(total), var_samp(total::float8), stddev((total / 7)::real) as of_reals, stddev_samp(items / 3.0)
     from orders where customer_id < 400 and id < 3000005000 group by 1
 - name: summaries-of-nothing
   sql: select string_agg(id::text, ','), percentile_cont(0.5) within group (order by amount), stddev(amount), var_pop(id) from refund
