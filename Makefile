@@ -20,6 +20,10 @@ demo: build servers ## Run the paper's five requirements through the operator, o
 	@go build -o bin/ ./hack/demo
 	@$(SERVERS) bin/demo
 
+.PHONY: bench
+bench: ## Repeat the paper's experiment, and merge 1,000 reports; BENCH picks some of paper, exhaustive and reports
+	go run ./hack/bench $(BENCH)
+
 .PHONY: test
 test: check-generated lint go-test ## Run every check and test
 

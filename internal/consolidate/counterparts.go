@@ -10,22 +10,6 @@ import (
 	"coal.dev/coal/internal/rules"
 )
 
-// readersOf returns the operations that read an input, or any movable filter of what it is a filter of. The graph's
-// lists of consumers are thus the index in which counterparts are found.
-func readersOf(design *flow.Graph, input flow.Operation) (readers []flow.Operation) {
-	var visit func(flow.Operation)
-	visit = func(op flow.Operation) {
-		for _, consumer := range design.Node(op.ID()).Consumers {
-			readers = append(readers, consumer)
-			if filter, isFilter := consumer.(*flow.Filter); isFilter && filter.Movable() {
-				visit(filter)
-			}
-		}
-	}
-	visit(flow.Unfiltered(input))
-	return readers
-}
-
 // ranking orders counterparts by a guess at what matching each would save, which is far cheaper than matching it.
 type ranking map[flow.ID]ranked
 
@@ -72,7 +56,7 @@ func (s *search) counterparts(design *flow.Graph, added flow.Operation) []flow.O
 		s.rankForAggregate(design, added, like, others)
 	case *flow.Filter:
 		own := flow.Filters(added)
-		for _, reader := range readersOf(design, added) {
+		for _, reader := range design.Readers(added) {
 			if isFilter(reader) && added.Movable() {
 				theirs := flow.Filters(reader)
 				like.add(reader, s.pricer.Rows(reader.Inputs()[0])-s.pricer.Rows(reader)*float64(1+len(expr.Without(theirs, own))))
@@ -80,7 +64,7 @@ func (s *search) counterparts(design *flow.Graph, added flow.Operation) []flow.O
 		}
 	case *flow.Function, *flow.Window, *flow.Union:
 		for _, input := range added.Inputs() {
-			for _, reader := range readersOf(design, input) {
+			for _, reader := range design.Readers(input) {
 				if reader.Kind() == added.Kind() {
 					like.add(reader, s.pricer.Rows(input))
 				}
@@ -105,7 +89,7 @@ func (s *search) rankForJoin(design *flow.Graph, added *flow.Join, joins, aggreg
 		case !leaves[op.ID()]:
 			leaves[op.ID()] = true
 			s.rankAbove(design, op, joins)
-			for _, reader := range readersOf(design, op) {
+			for _, reader := range design.Readers(op) {
 				if reader.Kind() == flow.KindAggregate && s.pricer.Rows(op) >= s.pricer.Rows(added) {
 					aggregates.add(reader, s.pricer.Rows(reader.Inputs()[0])-s.pricer.Rows(reader))
 				}
@@ -138,7 +122,7 @@ func (s *search) rankForAggregate(design *flow.Graph, added *flow.Aggregate, agg
 	base := flow.Unfiltered(added.Input)
 	guess := growth{search: s, base: base, values: map[string]float64{}, shares: map[string]float64{}}
 	own, all := s.pricer.Rows(added.Input), s.pricer.Rows(base)
-	for _, reader := range readersOf(design, base) {
+	for _, reader := range design.Readers(base) {
 		switch reader := reader.(type) {
 		case *flow.Join:
 			joins.add(reader, s.pricer.Rows(reader)+float64(len(design.Node(reader.ID()).Consumers)))
@@ -200,8 +184,8 @@ func (g growth) toServe(server, reader *flow.Aggregate) (rows float64, serves bo
 func (s *search) nextButOne(design *flow.Graph, op flow.Operation) []flow.Operation {
 	found := ranking{}
 	for _, input := range op.Inputs() {
-		for _, between := range readersOf(design, input) {
-			if between.ID() == op.ID() || len(design.Node(between.ID()).Consumers) > wideReach/10 {
+		for _, between := range design.Readers(input) {
+			if between.ID() == op.ID() || len(design.Node(between.ID()).Consumers) > narrowReach/2 {
 				continue
 			}
 			for _, other := range design.Node(between.ID()).Consumers {

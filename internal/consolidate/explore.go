@@ -50,7 +50,7 @@ func (s *search) explore(design *flow.Graph, chosen func(flow.Operation) bool) [
 // reorderNew moves an operation of the new flow to where the referent has one of its kind.
 func (s *search) reorderNew(design *flow.Graph, op flow.Operation) (matches []found) {
 	worth := func(kind flow.Kind, input flow.Operation) bool {
-		return s.limits.WithoutR1 || slices.ContainsFunc(readersOf(design, input), func(reader flow.Operation) bool {
+		return s.limits.WithoutR1 || slices.ContainsFunc(design.Readers(input), func(reader flow.Operation) bool {
 			return reader.Kind() == kind && !flow.Feeds(reader, op)
 		})
 	}

@@ -30,24 +30,24 @@ func apply(design *flow.Graph, replacements []flow.Replacement) []flow.Operation
 
 // narrow makes operations whose readers have changed no more general than those need, where that is cheaper, from the
 // targets down. It returns the number of transitions.
-func (r *Referent) narrow(design *flow.Graph, pending []flow.Operation, may func(flow.Operation) bool) (transitions int) {
+func (r *Referent) narrow(design *flow.Graph, pending []flow.Operation, ways func(flow.Operation) [][]flow.Replacement) (transitions int) {
 	// Each step is estimated to save something, but estimates alone do not rule out going round in a circle.
 	for limit := 8 * len(pending); len(pending) > 0 && transitions < limit; {
 		slices.SortFunc(pending, func(a, b flow.Operation) int { return cmp.Or(a.Depth()-b.Depth(), flow.ByID(a, b)) })
 		pending = slices.CompactFunc(pending, func(a, b flow.Operation) bool { return a.ID() == b.ID() })
 		op := pending[len(pending)-1]
-		if pending = pending[:len(pending)-1]; !design.Has(op) || len(op.Inputs()) == 0 || !may(op) {
+		if pending = pending[:len(pending)-1]; !design.Has(op) || len(op.Inputs()) == 0 {
 			continue
 		}
 		var best []flow.Replacement
 		least := -r.pricer.Rows(op) * rounding
-		for _, way := range r.matcher.Narrowings(design, op) {
+		for _, way := range ways(op) {
 			if change := r.pricer.Preview(design, way); change < least {
 				best, least = way, change
 			}
 		}
 		if best != nil {
-			pending, transitions = append(pending, apply(design, best)...), transitions+1
+			pending, transitions = append(append(pending, op), apply(design, best)...), transitions+1
 		}
 	}
 	return transitions

@@ -19,10 +19,12 @@ type Limits struct {
 	// WithoutR1 switches the paper's rule R1 off: every operation is reordered and compared in every state, whether or
 	// not there is a full match.
 	WithoutR1 bool
+	// Exhaustive explores every state that the budget allows, however unpromising.
+	Exhaustive bool
 }
 
 // DefaultLimits returns those that designs are planned with.
-func DefaultLimits() Limits { return Limits{States: 1000, Patience: 4, Counterparts: 4} }
+func DefaultLimits() Limits { return Limits{States: 1000, Patience: 2, Counterparts: 3} }
 
 // Referent is a design that requirements are merged into, and taken out of. It is for one goroutine.
 type Referent struct {
@@ -93,7 +95,7 @@ func (r *Referent) Remove(requirements ...string) {
 		used = append(used, flow.Operations(r.graph.TargetsOf(name)...)...)
 		r.graph.Remove(name)
 	}
-	r.narrow(r.graph, used, func(flow.Operation) bool { return true })
+	r.narrow(r.graph, used, func(op flow.Operation) [][]flow.Replacement { return r.matcher.Narrowings(r.graph, op) })
 	r.graph.Shed()
 	r.forget()
 }

@@ -14,10 +14,10 @@ const (
 	// clearSaving that from which it renews the search's patience.
 	rounding    = 1e-9
 	clearSaving = 1e-4
-	// wideReach is the number of operations past which rebuilding all that an operation feeds must be paid for at once,
-	// by a saving of wideSaving. Otherwise each new requirement would try its luck with the most shared operations.
-	wideReach  = 200
-	wideSaving = 0.01
+	// Rebuilding more than narrowReach operations must pay at once, by reachSaving for each. Otherwise every new
+	// requirement would try its luck with the most shared operations.
+	narrowReach = 40
+	reachSaving = 1e-4
 )
 
 // state is the referent and the new flow, both reordered for the matches made so far. Operations are interned, so
@@ -58,12 +58,19 @@ func newSearch(referent *Referent, requirement string) *search {
 func (s *search) run(target *flow.Target) {
 	first := s.matchLeaves(target)
 	s.extend(first)
-	best := first.cost
+	best, tried := first.cost, map[flow.ID]bool{}
 	for idle := 0; len(s.queue) > 0; {
 		next := s.queue[0]
-		if s.queue = s.queue[1:]; idle >= s.limits.Patience && next.estimate >= best-s.alone*rounding {
-			return
+		s.queue = s.queue[1:]
+		if !s.limits.Exhaustive && next.estimate >= best-s.alone*rounding {
+			if idle >= s.limits.Patience {
+				return
+			}
+			if tried[next.shared.ID()] {
+				continue // Only the order of the matches would differ.
+			}
 		}
+		tried[next.shared.ID()] = true
 		current, isNew := s.reorder(next)
 		if !isNew {
 			continue
@@ -109,8 +116,9 @@ func (s *search) enqueue(current state, matches []found) (pays bool) {
 		}
 		s.outcome.States++
 		change := s.pricer.Preview(current.design, m.replacements)
-		if change > -s.alone*wideSaving && slices.ContainsFunc(m.replacements, func(r flow.Replacement) bool {
-			return !narrowReach(current.design, r.Old)
+		affordable := max(narrowReach, int(min(-change/s.alone, 1)/reachSaving))
+		if !s.limits.Exhaustive && slices.ContainsFunc(m.replacements, func(r flow.Replacement) bool {
+			return current.design.Reach(r.Old, affordable) > affordable
 		}) {
 			continue
 		}
@@ -121,17 +129,19 @@ func (s *search) enqueue(current state, matches []found) (pays bool) {
 	return pays
 }
 
-func narrowReach(design *flow.Graph, op flow.Operation) bool {
-	return design.Reach(op, wideReach) <= wideReach
-}
-
 // reorder applies a match, for every consumer of the two operations, and adds the state to the alternatives.
 func (s *search) reorder(next step) (state, bool) {
 	design := next.from.design.Draft()
 	touched := apply(design, next.replacements)
-	s.outcome.Transitions += len(next.replacements) + s.narrow(design, touched, func(op flow.Operation) bool {
-		return flow.Unfiltered(op).ID() != flow.Unfiltered(next.shared).ID() && narrowReach(design, op) ||
-			isFilter(op) && op.ID() != next.shared.ID() && narrowReach(design, op)
+	s.outcome.Transitions += len(next.replacements) + s.narrow(design, touched, func(op flow.Operation) [][]flow.Replacement {
+		switch {
+		case design.Reach(op, 5*narrowReach) > 5*narrowReach:
+			return nil
+		case op.ID() == next.shared.ID(): // Narrowing it would only undo the match.
+			return s.matcher.ReadAgain(design, op)
+		default:
+			return s.matcher.Narrowings(design, op)
+		}
 	})
 	key := signature(design)
 	if s.seen[key] {

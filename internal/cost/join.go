@@ -16,13 +16,19 @@ type joined struct {
 	matched []float64
 	// equal has the columns that the join's own conditions equate.
 	equal flow.Equalities
-	order *JoinTree
+	// equalBelow has the like for each side that is a join, under its filters.
+	equalBelow []flow.Equalities
+	order      *JoinTree
 }
 
 func (e *Estimator) join(op *flow.Join) *joined {
 	j := &joined{op: op, equal: flow.Equalities{}}
-	for _, side := range op.Sides {
+	j.equalBelow = make([]flow.Equalities, len(op.Sides))
+	for i, side := range op.Sides {
 		j.sides, j.matched = append(j.sides, e.of(side.Input)), append(j.matched, 1)
+		if below, nested := j.sides[i].base.(*joined); nested {
+			j.equalBelow[i] = below.equalWhen(below.required(j.sides[i].facts))
+		}
 	}
 	j.order = orderJoin(j)
 	return j
@@ -39,9 +45,22 @@ func (j *joined) column(id expr.ColumnID) domain {
 func (j *joined) classBelow(id expr.ColumnID) expr.ColumnID {
 	i := j.op.SideOf(id)
 	if below, nested := j.sides[i].base.(*joined); nested && !j.op.Sides[i].Optional {
-		return j.op.Sides[i].Role.Column(below.equal.Class(below.classBelow(flow.Inner(id))))
+		return j.op.Sides[i].Role.Column(j.equalBelow[i].Class(below.classBelow(flow.Inner(id))))
 	}
 	return id
+}
+
+// equalWhen returns the columns that are equal on the rows that have a match on some sides.
+func (j *joined) equalWhen(required []bool) flow.Equalities {
+	equal := maps.Clone(j.equal)
+	for i, side := range j.op.Sides {
+		for _, predicate := range side.On {
+			if a, b, plain := flow.EquatedColumns(predicate); plain && required[i] {
+				equal.Equate(j.classBelow(a), j.classBelow(b))
+			}
+		}
+	}
+	return equal
 }
 
 // size judges each predicate where it would stand in a join of its own: what it says of one side on that side, and
@@ -73,19 +92,11 @@ func (j *joined) withoutEqual(facts []*expr.Expr, required []bool) []*expr.Expr 
 	if !slices.ContainsFunc(facts, flow.EquatesSides) {
 		return facts
 	}
-	equal := maps.Clone(j.equal)
-	holdsAlready := func(predicate *expr.Expr) bool {
-		a, b, plain := flow.EquatedColumns(predicate)
+	equal := j.equalWhen(required)
+	return slices.DeleteFunc(slices.Clone(facts), func(fact *expr.Expr) bool {
+		a, b, plain := flow.EquatedColumns(fact)
 		return plain && !equal.Equate(j.classBelow(a), j.classBelow(b))
-	}
-	for i, side := range j.op.Sides {
-		for _, predicate := range side.On {
-			if required[i] {
-				holdsAlready(predicate)
-			}
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(facts), holdsAlready)
+	})
 }
 
 // across returns the share of rows that a predicate keeps, beyond what it implies of single sides and they take on.

@@ -1,6 +1,11 @@
 package flow
 
-import "coal.dev/coal/internal/expr"
+import (
+	"slices"
+	"sync"
+
+	"coal.dev/coal/internal/expr"
+)
 
 // Filter keeps the rows on which all its predicates are true. They have no order: a predicate that another
 // guards goes in a later Filter.
@@ -8,6 +13,9 @@ type Filter struct {
 	properties
 	Input      Operation
 	Predicates []*expr.Expr
+
+	deriveNet sync.Once
+	net       []*expr.Expr
 }
 
 // NewFilter returns a Filter, or the input itself if there is no predicate.
@@ -16,7 +24,9 @@ func NewFilter(input Operation, predicates ...*expr.Expr) Operation {
 		return input
 	}
 	predicates = ScopeOf(input).bindAll(predicates)
-	return &Filter{identify(KindFilter, []Operation{input}, expr.Keys(predicates)...), input, predicates}
+	return &Filter{
+		properties: identify(KindFilter, []Operation{input}, expr.Keys(predicates)...), Input: input, Predicates: predicates,
+	}
 }
 
 // Schema implements Operation.
@@ -54,22 +64,25 @@ func Unfiltered(op Operation) Operation {
 	return op
 }
 
-// Filters returns the predicates of a FilterChain.
+// Filters returns the predicates of a FilterChain, less those that a later one makes needless. The caller must not
+// change them.
 func Filters(op Operation) []*expr.Expr {
-	predicates, _ := FiltersAbove(Unfiltered(op), op)
-	return predicates
+	filter, isFilter := op.(*Filter)
+	if !isFilter || !filter.Movable() {
+		return nil
+	}
+	filter.deriveNet.Do(func() {
+		filter.net = slices.Concat(filter.Predicates, expr.NotImplied(filter.Predicates, Filters(filter.Input)))
+	})
+	return filter.net
 }
 
-// FiltersAbove returns the predicates that make op of base, if only movable filters stand between them.
+// FiltersAbove returns those of the Filters of op that make it of base, if base is in its FilterChain.
 func FiltersAbove(base, op Operation) (predicates []*expr.Expr, reached bool) {
-	for op.ID() != base.ID() {
-		filter, isFilter := op.(*Filter)
-		if !isFilter || !filter.Movable() {
-			return nil, false
-		}
-		predicates, op = append(predicates, filter.Predicates...), filter.Input
+	if !slices.ContainsFunc(FilterChain(op), func(link Operation) bool { return link.ID() == base.ID() }) {
+		return nil, false
 	}
-	return predicates, true
+	return expr.Without(Filters(op), Filters(base)), true
 }
 
 // Reads implements Operation.

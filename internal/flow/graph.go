@@ -86,6 +86,22 @@ func (g *Graph) Node(id ID) Node {
 	return node
 }
 
+// Readers returns the operations that read an input, or any movable filter of what it is a filter of. The lists of
+// consumers are thus the index in which an operation's counterparts are found.
+func (g *Graph) Readers(input Operation) (readers []Operation) {
+	var visit func(Operation)
+	visit = func(op Operation) {
+		for _, consumer := range g.Node(op.ID()).Consumers {
+			readers = append(readers, consumer)
+			if filter, isFilter := consumer.(*Filter); isFilter && filter.Movable() {
+				visit(filter)
+			}
+		}
+	}
+	visit(Unfiltered(input))
+	return readers
+}
+
 // Has reports whether the operation is in the graph.
 func (g *Graph) Has(op Operation) bool { return g.Node(op.ID()).Op != nil }
 

@@ -170,6 +170,9 @@ func AsJoin(rewrite Rewrite) *Join {
 	return rewrite.Op.(*Join)
 }
 
+// RoleFor returns the role that a join gives an input, unless another side is over the same sources.
+func RoleFor(input Operation) Role { return Role(label(input)) }
+
 // label names an input after its sources, which no rewrite of it changes.
 func label(op Operation) string {
 	if len(op.Sources()) == 0 {

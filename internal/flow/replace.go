@@ -111,30 +111,42 @@ func (g *Graph) Reach(op Operation, limit int) int {
 
 // Mentioned returns the columns of an operation that anything in the graph mentions, needed or not. A rewrite that
 // has those can stand for it.
-func (g *Graph) Mentioned(op Operation) ColumnSet {
-	known := map[ID]ColumnSet{}
-	var mentioned func(Operation) ColumnSet
-	mentioned = func(op Operation) ColumnSet {
-		columns, found := known[op.ID()]
-		if found {
-			return columns
-		}
+func (g *Graph) Mentioned(op Operation) ColumnSet { return mentions{g, map[ID]ColumnSet{}}.of(op) }
+
+// MentionedBy returns those of them that one of its consumers mentions, or anything behind that one.
+func (g *Graph) MentionedBy(consumer, op Operation) ColumnSet {
+	columns := ColumnSet{}
+	mentions{g, map[ID]ColumnSet{}}.add(columns, consumer, op)
+	return columns
+}
+
+type mentions struct {
+	graph *Graph
+	known map[ID]ColumnSet
+}
+
+func (m mentions) of(op Operation) ColumnSet {
+	columns, found := m.known[op.ID()]
+	if !found {
 		columns = ColumnSet{}
-		for _, consumer := range g.Node(op.ID()).Consumers {
-			wanted, isAll := generatedBy(consumer)
-			if !isAll {
-				maps.Copy(wanted, mentioned(consumer))
-			}
-			for i, reads := range consumer.Reads(wanted) {
-				if consumer.Inputs()[i].ID() == op.ID() {
-					maps.Copy(columns, reads)
-				}
-			}
+		for _, consumer := range m.graph.Node(op.ID()).Consumers {
+			m.add(columns, consumer, op)
 		}
-		known[op.ID()] = columns
-		return columns
+		m.known[op.ID()] = columns
 	}
-	return mentioned(op)
+	return columns
+}
+
+func (m mentions) add(columns ColumnSet, consumer, op Operation) {
+	wanted, isAll := generatedBy(consumer)
+	if !isAll {
+		maps.Copy(wanted, m.of(consumer))
+	}
+	for i, reads := range consumer.Reads(wanted) {
+		if consumer.Inputs()[i].ID() == op.ID() {
+			maps.Copy(columns, reads)
+		}
+	}
 }
 
 // generatedBy returns the columns that an operation defines, and reports whether it passes on no others.

@@ -190,6 +190,9 @@ func Rebuild(op Operation, rewrite func(Operation) Rewrite) Rewrite {
 
 // Substitute continues this rewrite by putting another in the place of a part of its result, or of all of it.
 func (r Rewrite) Substitute(part Operation, by Rewrite) Rewrite {
+	if r.Op.ID() == part.ID() {
+		return r.Then(by)
+	}
 	return r.Then(Transform(func(op Operation, _ func(Operation) Rewrite) (Rewrite, bool) {
 		if op.ID() == part.ID() {
 			return by, true

@@ -8,6 +8,12 @@ import (
 	"coal.dev/coal/internal/flow"
 )
 
+// The positions of the two joins in a general one.
+const (
+	addedJoin = iota
+	referentJoin
+)
+
 // general is a join that two others are to read, while it is being put together. It is a proposal: the rules decide
 // whether they can.
 type general struct {
@@ -22,7 +28,7 @@ func (m *Matcher) generalOf(o overlap, added, referent form) general {
 	g := general{forms: [2]form{added, referent}, roles: [2]map[flow.Role]flow.Role{{}, {}}}
 	required := map[flow.Role]bool{}
 	for _, p := range o {
-		g.roles[0][p.added.Role], g.roles[1][p.referent.Role] = p.referent.Role, p.referent.Role
+		g.roles[addedJoin][p.added.Role], g.roles[referentJoin][p.referent.Role] = p.referent.Role, p.referent.Role
 		required[p.referent.Role] = p.required()
 	}
 	for _, p := range o {
@@ -31,7 +37,7 @@ func (m *Matcher) generalOf(o overlap, added, referent form) general {
 		case p.required() && p.added.Input.ID() != p.referent.Input.ID():
 			side.Input = m.commonFilter(p.added.Input, p.referent.Input)
 		case p.added.Optional && !p.referent.Optional:
-			side.Input, side.Optional, side.On = p.added.Input, true, flow.RenameAll(p.added.On, recast(g.roles[0]))
+			side.Input, side.Optional, side.On = p.added.Input, true, flow.RenameAll(p.added.On, recast(g.roles[addedJoin]))
 		}
 		side.Trusted = p.added.Trusted || p.referent.Trusted
 		g.sides = append(g.sides, side)
@@ -44,18 +50,21 @@ func (m *Matcher) generalOf(o overlap, added, referent form) general {
 		}
 		return conditions
 	}
-	g.conditions = expr.Common(among(1), among(0))
+	g.conditions = expr.Common(among(referentJoin), among(addedJoin))
 	return g
 }
 
 func (g general) covers(i int) bool { return len(g.roles[i]) == len(g.forms[i].sides) }
 
 func (g general) equal(other general) bool {
-	return maps.Equal(g.roles[0], other.roles[0]) && maps.Equal(g.roles[1], other.roles[1])
+	return slices.EqualFunc(g.roles[:], other.roles[:], maps.Equal)
 }
 
-// withLookups adds, as left joins, the sides that only one of the two joins has and that repeat no row of it.
-func (g general) withLookups(i int) general {
+func anySide(flow.Side) bool { return true }
+
+// withLookups adds, as left joins, the sides that only one of the two joins has, that repeat no row of it, and that hang
+// on chosen sides alone.
+func (g general) withLookups(i int, chosen func(flow.Side) bool) general {
 	g.sides, g.roles[i] = slices.Clip(g.sides), maps.Clone(g.roles[i])
 	for size := 0; size < len(g.sides); {
 		size = len(g.sides)
@@ -63,13 +72,12 @@ func (g general) withLookups(i int) general {
 			if g.roles[i][side.Role] != "" {
 				continue
 			}
-			if lookup, possible := g.lookup(i, side); possible {
-				role := side.Role
-				if i == 0 {
-					role = " " + role // It keeps the new join's roles apart from the referent's.
+			if lookup, possible := g.lookup(i, side, chosen); possible {
+				if i == addedJoin {
+					lookup.Role = " " + side.Role // It keeps the new join's roles apart from the referent's.
 				}
-				g.roles[i][side.Role] = role
-				lookup.Role, lookup.On = role, flow.RenameAll(lookup.On, recast(g.roles[i]))
+				g.roles[i][side.Role] = lookup.Role
+				lookup.On = flow.RenameAll(lookup.On, recast(g.roles[i]))
 				g.sides = append(g.sides, lookup)
 			}
 		}
@@ -77,10 +85,13 @@ func (g general) withLookups(i int) general {
 	return g
 }
 
-func (g general) lookup(i int, side flow.Side) (flow.Side, bool) {
-	known := func(role flow.Role) bool { return g.roles[i][role] != "" }
+func (g general) lookup(i int, side flow.Side, chosen func(flow.Side) bool) (flow.Side, bool) {
+	known := func(role flow.Role) bool {
+		return g.roles[i][role] != "" &&
+			slices.ContainsFunc(g.forms[i].sides, func(other flow.Side) bool { return other.Role == role && chosen(other) })
+	}
 	source, isSource := flow.Unfiltered(side.Input).(*flow.Source)
-	if !isSource || side.Unread || !g.forms[1-i].reaches(source.Table.Connection) {
+	if !isSource || side.Unread || !slices.Contains(g.forms[1-i].connections, source.Table.Connection) {
 		return side, false
 	}
 	if !side.Optional {
@@ -91,15 +102,6 @@ func (g general) lookup(i int, side flow.Side) (flow.Side, bool) {
 		return role != side.Role && !known(role)
 	})
 	return side, readsKnown && len(side.On) > 0 && side.ToOne(side.On, known)
-}
-
-// reaches reports whether the form reads a connection anyway. Nobody is made to wait for another.
-func (f form) reaches(connection string) (found bool) {
-	flow.Walk([]flow.Operation{f.op}, func(op flow.Operation) {
-		source, isSource := op.(*flow.Source)
-		found = found || isSource && source.Table.Connection == connection
-	})
-	return found
 }
 
 // keyEqualities returns, for each column of a source's key, the first condition that equates it with a known side's.
@@ -130,7 +132,7 @@ func (g general) match() (Match, bool) {
 	shared := flow.AsJoin(made)
 	var rewrites [2]flow.Rewrite
 	for i, f := range g.forms {
-		if f.as.Op.ID() == shared.ID() && i == 1 && g.covers(1) {
+		if f.as.Op.ID() == shared.ID() && i == referentJoin && g.covers(i) {
 			rewrites[i] = f.as
 			continue
 		}
@@ -143,20 +145,20 @@ func (g general) match() (Match, bool) {
 			return Match{}, false
 		}
 	}
-	match := Match{Shared: shared, Pruned: g.forms[0].pruned || g.forms[1].pruned}
-	for _, i := range []int{1, 0} {
+	match := Match{Shared: shared, Pruned: g.forms[addedJoin].pruned || g.forms[referentJoin].pruned}
+	for _, i := range []int{referentJoin, addedJoin} {
 		if f := g.forms[i]; rewrites[i].Op.ID() == shared.ID() && f.as.Op.ID() == shared.ID() && f.op.ID() != shared.ID() {
 			rewrites[i], rewrites[1-i] = flow.Keep(f.op), rewrites[1-i].Substitute(shared, rewrites[i].Inverse(f.op))
 			match.Shared = f.op
 			break
 		}
 	}
-	match.New, match.Referent = rewrites[0], rewrites[1]
+	match.New, match.Referent = rewrites[addedJoin], rewrites[referentJoin]
 	return match, true
 }
 
 func (g general) position(role flow.Role) int {
-	sides := g.forms[1].sides
+	sides := g.forms[referentJoin].sides
 	if i := slices.IndexFunc(sides, func(side flow.Side) bool { return side.Role == role }); i >= 0 {
 		return i
 	}

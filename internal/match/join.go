@@ -10,9 +10,9 @@ import (
 
 const (
 	// maxOverlaps bounds the overlaps of two joins that are tried. The largest come first.
-	maxOverlaps = 8
+	maxOverlaps = 4
 	// minOverlap is the share of a join's largest input below which sharing its small ones is not worth a state.
-	minOverlap = 0.02
+	minOverlap = 0.05
 )
 
 // form is an operation written as a join, which it may be already.
@@ -22,23 +22,30 @@ type form struct {
 	as   flow.Rewrite
 	join *flow.Join
 	parts
+	// connections has those that it reads anyway. No lookup makes it wait for another.
+	connections []string
 	// pruned is set if that depends on the design.
 	pruned bool
 }
 
 func formOf(op flow.Operation, as flow.Rewrite) form {
-	f := form{op: op, as: as}
+	f := lone(op, as)
 	if join, isJoin := flow.Unfiltered(as.Op).(*flow.Join); isJoin {
 		f.join, f.parts = join, parts{join.Sides, join.Conditions}
-		return f
 	}
-	return lone(op, as)
+	return f
 }
 
 const loneRole flow.Role = " lone"
 
 func lone(op flow.Operation, as flow.Rewrite) form {
-	return form{op: op, as: as, parts: parts{sides: []flow.Side{{Role: loneRole, Input: as.Op}}}}
+	f := form{op: op, as: as, parts: parts{sides: []flow.Side{{Role: loneRole, Input: as.Op}}}}
+	flow.Walk([]flow.Operation{as.Op}, func(op flow.Operation) {
+		if source, isSource := op.(*flow.Source); isSource && !slices.Contains(f.connections, source.Table.Connection) {
+			f.connections = append(f.connections, source.Table.Connection)
+		}
+	})
+	return f
 }
 
 // unfolded returns a join as one of all the tables under it that its consumers need.
@@ -84,8 +91,8 @@ func (m *Matcher) joinUnder(design *flow.Graph) func(*flow.Join, *flow.Aggregate
 		}
 		table, joined := lone(aggregate.Input, flow.Keep(aggregate.Input)), m.unfolded(design, join)
 		for _, o := range overlaps(table.parts, joined.parts) {
-			general := m.generalOf(o, table, joined).withLookups(1)
-			if match, valid := general.match(); valid && general.covers(1) {
+			general := m.generalOf(o, table, joined).withLookups(referentJoin, anySide)
+			if match, valid := general.match(); valid && general.covers(referentJoin) {
 				match.New = aggregate.Over([]flow.Rewrite{match.New})
 				return []Match{match}
 			}
@@ -94,33 +101,31 @@ func (m *Matcher) joinUnder(design *flow.Graph) func(*flow.Join, *flow.Aggregate
 	}
 }
 
-// forms returns a match for each promising set of sides that two joins have in common: each largest one, and since
-// sharing a side can cost the early use of its filter, also each of those less the sides that are filtered differently.
+// forms returns a match for each promising general join of two: that of the sides that they have in common, alone or
+// with lookups. Since sharing a side can cost the early use of its filter, it also tries without the sides that are
+// filtered differently.
 func (m *Matcher) forms(added, referent form) []Match {
-	least := m.largest(added.sides) * minOverlap
+	size := func(side flow.Side) float64 { return m.sizes.Rows(flow.Unfiltered(side.Input)) }
+	largest := 0.0
+	for _, side := range added.sides {
+		largest = max(largest, size(side))
+	}
+	// A lookup on one of the smaller tables costs little, and may serve many.
+	small := func(side flow.Side) bool { return size(side) < largest }
 	trifling := func(o overlap) bool {
-		return !slices.ContainsFunc(o, func(p pair) bool { return m.sizes.Rows(p.added.Input) >= least })
+		return !slices.ContainsFunc(o, func(p pair) bool { return size(p.added) >= largest*minOverlap })
 	}
-	found := slices.DeleteFunc(overlaps(added.parts, referent.parts), trifling)
-	found = found[:min(len(found), maxOverlaps)]
 	var generals []general
-	for _, o := range found {
+	found := slices.DeleteFunc(overlaps(added.parts, referent.parts), trifling)
+	for _, o := range found[:min(len(found), maxOverlaps)] {
 		common := m.generalOf(o, added, referent)
-		generals = append(generals, common)
-		if both := common.withLookups(0).withLookups(1); len(o) > 1 || both.covers(0) && both.covers(1) {
-			generals = append(generals, common.withLookups(1), common.withLookups(0), both)
+		asReferent, asAdded := common.withLookups(referentJoin, anySide), common.withLookups(addedJoin, anySide)
+		if both := asReferent.withLookups(addedJoin, anySide); len(o) > 1 || both.covers(addedJoin) && both.covers(referentJoin) {
+			generals = append(generals,
+				common, both, asReferent, asReferent.withLookups(addedJoin, small), asAdded.withLookups(referentJoin, small))
 		}
-	}
-	differs := func(p pair) bool { return p.added.Input.ID() != p.referent.Input.ID() }
-	for _, o := range found[:min(len(found), 2)] {
-		smaller := without(o, differs, added.parts, referent.parts)
-		for _, left := range o {
-			if differs(left) && len(o) > 2 {
-				isLeft := func(p pair) bool { return p.added.Role == left.added.Role }
-				smaller = append(smaller, without(o, isLeft, added.parts, referent.parts)...)
-			}
-		}
-		for _, part := range slices.DeleteFunc(smaller, trifling) {
+		differs := func(p pair) bool { return p.added.Input.ID() != p.referent.Input.ID() }
+		for _, part := range slices.DeleteFunc(without(o, differs, added.parts, referent.parts), trifling) {
 			generals = append(generals, m.generalOf(part, added, referent))
 		}
 	}
@@ -136,13 +141,6 @@ func (m *Matcher) forms(added, referent form) []Match {
 	return matches
 }
 
-func (m *Matcher) largest(sides []flow.Side) (rows float64) {
-	for _, side := range sides {
-		rows = max(rows, m.sizes.Rows(side.Input))
-	}
-	return rows
-}
-
 // read rewrites a form to read a general join, in which some of its sides have the given roles.
 func (f form) read(shared *flow.Join, roles map[flow.Role]flow.Role) (flow.Rewrite, bool) {
 	var own []flow.Role
@@ -151,40 +149,35 @@ func (f form) read(shared *flow.Join, roles map[flow.Role]flow.Role) (flow.Rewri
 			own = append(own, side.Role)
 		}
 	}
+	asShared := func(sides []flow.Side, conditions []*expr.Expr) (flow.Rewrite, bool) {
+		sides = slices.Clone(sides)
+		for i, side := range sides {
+			sides[i].Role, sides[i].On = roles[side.Role], flow.RenameAll(side.On, recast(roles))
+		}
+		read, valid := rules.Generalize(sides, flow.RenameAll(conditions, recast(roles)), shared)
+		if f.join == nil {
+			return flow.NewRewrite(f.as.Op, read, roles[loneRole].Column), valid
+		}
+		return flow.NewRewrite(f.join, read, recast(roles)), valid
+	}
 	if f.join == nil {
-		read, valid := generalize(f.parts, shared, roles)
-		return f.as.Then(flow.NewRewrite(f.as.Op, read, roles[loneRole].Column)), valid
+		read, valid := asShared(f.sides, nil)
+		return f.as.Then(read), valid
 	}
 	if len(own) < 2 {
 		return flow.Rewrite{}, false
 	}
-	outer, inner, valid := rules.AssociateJoin(f.join, own)
+	read, valid := rules.AssociateJoin(f.join, own, asShared)
 	if !valid {
 		return flow.Rewrite{}, false
 	}
-	first, innerRoles := flow.AsJoin(inner), map[flow.Role]flow.Role{}
-	for _, role := range own {
-		innerRoles[flow.RoleOf(inner.Column(role.Column("")))] = roles[role]
-	}
-	read, valid := generalize(parts{first.Sides, first.Conditions}, shared, innerRoles)
-	if !valid {
-		return flow.Rewrite{}, false
-	}
-	return f.as.Substitute(f.join, outer.Substitute(first, flow.NewRewrite(first, read, recast(innerRoles)))), true
-}
-
-func generalize(join parts, shared *flow.Join, roles map[flow.Role]flow.Role) (flow.Operation, bool) {
-	sides := slices.Clone(join.sides)
-	for i, side := range sides {
-		sides[i].Role, sides[i].On = roles[side.Role], flow.RenameAll(side.On, recast(roles))
-	}
-	return rules.Generalize(sides, flow.RenameAll(join.conditions, recast(roles)), shared)
+	return f.as.Substitute(f.join, read), true
 }
 
 // recast renames the columns of a join whose sides take other roles.
 func recast(roles map[flow.Role]flow.Role) func(expr.ColumnID) expr.ColumnID {
 	return func(id expr.ColumnID) expr.ColumnID {
-		if role := roles[flow.RoleOf(id)]; role != flow.RoleOf(id) {
+		if role := roles[flow.RoleOf(id)]; role != flow.RoleOf(id) && role != "" {
 			return role.Column(flow.Inner(id))
 		}
 		return id

@@ -25,11 +25,7 @@ func (m *Matcher) Narrowings(design *flow.Graph, op flow.Operation) [][]flow.Rep
 	case *flow.Aggregate:
 		ways = append(ways, m.regrouped(design, op)...)
 	case *flow.Join:
-		if op.HasLookup() {
-			if fewer := op.Only(design.Mentioned(op)); fewer.Op != flow.Operation(op) {
-				ways = append(ways, []flow.Replacement{{Old: op, By: fewer}})
-			}
-		}
+		ways = append(ways, withoutLookups(design, op, consumers)...)
 	}
 	return slices.DeleteFunc(ways, func(way []flow.Replacement) bool { return len(way) == 0 })
 }

@@ -14,39 +14,49 @@ var (
 	associatedJoinMovable = demand("a join that is associated can neither fail nor vary")
 )
 
-// AssociateJoin joins two or more of a join's sides first. It also returns that inner join, and the IDs that their
-// columns have in it.
-func AssociateJoin(join *flow.Join, roles []flow.Role) (outer, inner flow.Rewrite, valid bool) {
+// JoinMaker returns something that stands for the join of some sides under some conditions, if it can.
+type JoinMaker func(sides []flow.Side, conditions []*expr.Expr) (flow.Rewrite, bool)
+
+// PlainJoin is the JoinMaker that makes that very join.
+func PlainJoin(sides []flow.Side, conditions []*expr.Expr) (flow.Rewrite, bool) {
+	return flow.NewJoin(sides, conditions), true
+}
+
+// AssociateJoin joins two or more of a join's sides first, by way of what a JoinMaker gives for them.
+func AssociateJoin(join *flow.Join, roles []flow.Role, makeJoin JoinMaker) (flow.Rewrite, bool) {
 	inside := func(id expr.ColumnID) bool { return slices.Contains(roles, flow.RoleOf(id)) }
-	var first []flow.Side
-	for _, role := range roles {
-		first = append(first, join.Side(role))
+	first := make([]flow.Side, len(roles))
+	for i, role := range roles {
+		first[i] = join.Side(role)
 	}
 	complete := !slices.ContainsFunc(first, func(side flow.Side) bool { return !readOnly(side.On, inside) })
 	anchored := slices.ContainsFunc(first, func(side flow.Side) bool { return !side.Optional })
 	if !associatedKeepTheirOn.holds(complete) || !associatedHaveAnchor.holds(anchored) ||
 		!associatedJoinMovable.holds(join.Movable()) {
-		return flow.Rewrite{}, flow.Rewrite{}, false
-	}
-	if len(first) == len(join.Sides) {
-		return flow.Keep(join), flow.Keep(join), true
+		return flow.Rewrite{}, false
 	}
 	within, across := partition(join.Conditions, func(condition *expr.Expr) bool { return condition.ReadsOnly(inside) })
-	inner = flow.NewJoin(first, within)
+	inner, made := makeJoin(first, within)
+	if !made || len(first) == len(join.Sides) {
+		return inner, made
+	}
 
-	const innerRole flow.Role = " inner" // No role that NewJoin gives has a space.
+	innerRole := flow.RoleFor(inner.Op) // Its columns then need renaming only once.
+	for slices.ContainsFunc(join.Sides, func(side flow.Side) bool { return side.Role == innerRole }) {
+		innerRole += " "
+	}
 	rename := func(id expr.ColumnID) expr.ColumnID {
 		if inside(id) {
 			return innerRole.Column(inner.Column(id))
 		}
 		return id
 	}
-	sides := []flow.Side{{Role: innerRole, Input: inner.Op}}
+	sides := append(make([]flow.Side, 0, 1+len(join.Sides)-len(roles)), flow.Side{Role: innerRole, Input: inner.Op})
 	for _, side := range join.Sides {
 		if !slices.Contains(roles, side.Role) {
 			side.On = flow.RenameAll(side.On, rename)
 			sides = append(sides, side)
 		}
 	}
-	return flow.NewRewrite(join, nil, rename).Then(flow.NewJoin(sides, flow.RenameAll(across, rename))), inner, true
+	return flow.NewRewrite(join, nil, rename).Then(flow.NewJoin(sides, flow.RenameAll(across, rename))), true
 }

@@ -206,10 +206,9 @@ func TestAssociateAndFlattenJoin(t *testing.T) {
 	chain := join(nil, required("r", r),
 		optional("s", s, equal("s/s:id", "r/r:a")), optional("u", u, equal("u/u:id", "s/s:a")))
 	associates := func(roles ...flow.Role) bool {
-		_, _, valid := rules.AssociateJoin(chain, roles)
-		return valid
+		return applies(rules.AssociateJoin(chain, roles, rules.PlainJoin))
 	}
-	nested, _, _ := rules.AssociateJoin(chain, []flow.Role{"r", "s"})
+	nested, _ := rules.AssociateJoin(chain, []flow.Role{"r", "s"}, rules.PlainJoin)
 	flat, _ := rules.FlattenJoin(flow.AsJoin(nested), "r,s")
 	inner := join(equal("u/u:id", "s/s:a"), required("s", s), required("u", u))
 	expect(t, outcomes{

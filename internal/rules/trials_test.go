@@ -315,8 +315,7 @@ var everyRule = []rule{
 			join := m.Join(m.Source(), m.Source(), leaf(m))
 			order := m.Perm(len(join.Sides))
 			return join, func() (flow.Rewrite, bool) {
-				outer, _, valid := AssociateJoin(join, []flow.Role{join.Sides[order[0]].Role, join.Sides[order[1]].Role})
-				return outer, valid
+				return AssociateJoin(join, []flow.Role{join.Sides[order[0]].Role, join.Sides[order[1]].Role}, PlainJoin)
 			}
 		},
 	},
