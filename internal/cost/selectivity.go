@@ -12,6 +12,8 @@ const (
 	likeShare  = 0.1
 	nullShare  = 0.1
 	otherShare = 0.5
+	// rareShare stands for none, which no estimate could be divided by.
+	rareShare = 1e-9
 )
 
 // selectivity estimates the share of rows on which all the predicates hold.
@@ -62,6 +64,11 @@ func rangeShare(predicates []*expr.Expr, isOwn func(*expr.Expr) bool) float64 {
 func (c columns) share(predicate *expr.Expr) float64 {
 	args := predicate.Args()
 	switch predicate.Op() {
+	case expr.Constant: // As in the branch of a union that a filter on its label rules out.
+		if predicate.IsTrue() {
+			return 1
+		}
+		return rareShare
 	case expr.And:
 		return c.selectivity(args)
 	case expr.Or:
