@@ -12,59 +12,81 @@ import (
 	"coal.dev/coal/internal/consolidate"
 )
 
-// feasible is the number of states up to which a search is taken to its end.
-const feasible = 20_000
+// An exhaustive search is feasible for so many queries, and is given so many states for each merge.
+const (
+	feasibleQueries = 3
+	feasibleStates  = 5000
+)
 
-// exhaustive compares the usual search with one that explores every state, for each pair of the paper's queries.
+// spread is what the orders of one set of requirements come to.
+type spread struct {
+	queries, orders, states int
+	cheapest, dearest       float64
+	exhausted               bool
+}
+
+// spreads returns that of each set of a few requirements, by their names.
+func (s setting) spreads(queries requirements) (map[string]spread, error) {
+	found := map[string]spread{}
+	return found, s.inEveryOrder(arrival{}, queries, feasibleQueries, func(a arrival) {
+		var names []string
+		for _, r := range a.design.Requirements() {
+			names = append(names, r.Name)
+		}
+		key, cost := strings.Join(names, ", "), a.design.Cost().Consolidated
+		set, seen := found[key]
+		if !seen {
+			set = spread{queries: len(names), cheapest: cost}
+		}
+		set.orders, set.states, set.exhausted = set.orders+1, set.states+a.states, set.exhausted || a.exhausted
+		set.cheapest, set.dearest = min(set.cheapest, cost), max(set.dearest, cost)
+		found[key] = set
+	})
+}
+
+// exhaustive compares the usual search with one that explores every state, on a few of the paper's queries at a time.
 func exhaustive(design *v1alpha1.EtlDesign) error {
 	queries, err := papersQueries(design)
 	if err != nil {
 		return err
 	}
-	printHeader("Each pair of the six queries, the dearer order against the cheaper order of an exhaustive search:",
-		"Planned for", "Pairs", "Searched to the end", "States, usual", "States, exhaustive", "Mean excess", "Worst excess")
+	printHeader("The dearest order of the usual search, against the cheapest order of an exhaustive one:", "Planned for",
+		"Queries", "Sets", "Searched to the end", "States, usual", "States, exhaustive", "Mean excess", "Worst excess")
 	for _, engine := range engines {
-		usual := settingOf(design, engine)
-		full := usual
-		full.limits = consolidate.Limits{States: feasible, Counterparts: math.MaxInt32, Exhaustive: true}
-		var excess []float64
-		ended, states := 0, [2]int{}
-		worst := map[float64]string{}
-		for i, first := range queries {
-			for _, second := range queries[:i] {
-				dearest, _, usualStates, err := usual.extremes(requirements{first, second})
-				if err != nil {
-					return err
-				}
-				_, cheapest, fullStates, err := full.extremes(requirements{first, second})
-				if err != nil {
-					return err
-				}
-				if fullStates < feasible {
-					ended++
-				}
-				states[0], states[1] = states[0]+usualStates, states[1]+fullStates
-				excess = append(excess, dearest/cheapest-1)
-				worst[dearest/cheapest-1] = strings.ToUpper(second.Name + " and " + first.Name)
-			}
+		s := settingOf(design, engine)
+		usual, err := s.spreads(queries)
+		if err != nil {
+			return err
 		}
-		total, most := 0.0, slices.Max(slices.Collect(maps.Keys(worst)))
-		for _, share := range excess {
-			total += share
+		s.limits = consolidate.Limits{States: feasibleStates, Counterparts: math.MaxInt16, Exhaustive: true}
+		full, err := s.spreads(queries)
+		if err != nil {
+			return err
 		}
-		printRow(string(engine), strconv.Itoa(len(excess)), strconv.Itoa(ended), strconv.Itoa(states[0]/len(excess)),
-			strconv.Itoa(states[1]/len(excess)), percent(total/float64(len(excess))), fmt.Sprintf("%s (%s)", percent(most), worst[most]))
+		for count := 2; count <= feasibleQueries; count++ {
+			printExcess(engine, count, usual, full)
+		}
 	}
 	return nil
 }
 
-// extremes returns the costs of the dearest and the cheapest order of some requirements, and the most states of any.
-func (s setting) extremes(wanted requirements) (dearest, cheapest float64, states int, err error) {
-	cheapest = math.Inf(1)
-	err = s.inEveryOrder(arrival{}, wanted, func(a arrival) {
-		if cost := a.design.Cost().Consolidated; len(a.wanted) == len(wanted) {
-			dearest, cheapest, states = max(dearest, cost), min(cheapest, cost), max(states, a.states)
+func printExcess(engine v1alpha1.Engine, queries int, usual, full map[string]spread) {
+	var sets, ended, orders, usualStates, fullStates int
+	total, worst, worstSet := 0.0, math.Inf(-1), ""
+	for _, names := range slices.Sorted(maps.Keys(usual)) {
+		if usual[names].queries != queries {
+			continue
 		}
-	})
-	return dearest, cheapest, states, err
+		excess := usual[names].dearest/full[names].cheapest - 1
+		sets, orders, total = sets+1, orders+usual[names].orders, total+excess
+		usualStates, fullStates = usualStates+usual[names].states, fullStates+full[names].states
+		if !full[names].exhausted {
+			ended++
+		}
+		if excess > worst {
+			worst, worstSet = excess, names
+		}
+	}
+	printRow(string(engine), strconv.Itoa(queries), strconv.Itoa(sets), strconv.Itoa(ended), strconv.Itoa(usualStates/orders),
+		strconv.Itoa(fullStates/orders), percent(total/float64(sets)), fmt.Sprintf("%s (%s)", percent(worst), worstSet))
 }

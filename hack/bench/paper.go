@@ -32,8 +32,11 @@ type arrival struct {
 	exhausted                               bool
 }
 
-// inEveryOrder visits each sequence of distinct requirements, of any length. Those that start alike share that start.
-func (s setting) inEveryOrder(from arrival, remaining requirements, visit func(arrival)) error {
+// inEveryOrder visits each sequence of distinct requirements, up to some length. Those that start alike share that start.
+func (s setting) inEveryOrder(from arrival, remaining requirements, length int, visit func(arrival)) error {
+	if len(from.wanted) == length {
+		return nil
+	}
 	for i, added := range remaining {
 		next := from
 		next.wanted = append(slices.Clip(from.wanted), added)
@@ -47,7 +50,7 @@ func (s setting) inEveryOrder(from arrival, remaining requirements, visit func(a
 		next.states, next.matches = next.states+merged.States, next.matches+merged.Effort.Matches
 		next.transitions, next.solutions = next.transitions+merged.Effort.Transitions, next.solutions+merged.Effort.Solutions
 		visit(next)
-		if err := s.inEveryOrder(next, slices.Delete(slices.Clone(remaining), i, i+1), visit); err != nil {
+		if err := s.inEveryOrder(next, slices.Delete(slices.Clone(remaining), i, i+1), length, visit); err != nil {
 			return err
 		}
 	}
@@ -64,7 +67,7 @@ type tally struct {
 
 func (s setting) tallies(queries requirements) ([]tally, error) {
 	tallies := make([]tally, len(queries)+1)
-	return tallies, s.inEveryOrder(arrival{}, queries, func(a arrival) {
+	return tallies, s.inEveryOrder(arrival{}, queries, len(queries), func(a arrival) {
 		t := &tallies[len(a.wanted)]
 		t.count, t.operations, t.took = t.count+1, t.operations+len(a.design.Summary().Operations), t.took+a.took
 		t.states, t.matches = t.states+a.states, t.matches+a.matches

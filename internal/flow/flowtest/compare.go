@@ -76,7 +76,10 @@ func CheckClaims(op flow.Operation, rows []Row) error {
 // CheckEquivalent runs CheckRewrite on several sets of random tables, and counts those that it could compare. It also
 // demands that the rewrite reads the very operations below the original whose results are arbitrary, as others may.
 // Some of the tables break their keys; then it accepts other rows only if a run would find that out.
-func CheckEquivalent(random *rand.Rand, original flow.Operation, rewrite flow.Rewrite) (compared int, err error) {
+// Tables on which one of the neighbours fails are left out, since a rewrite may do their work too.
+func CheckEquivalent(
+	random *rand.Rand, original flow.Operation, rewrite flow.Rewrite, neighbours ...flow.Operation,
+) (compared int, err error) {
 	kept, checked := map[flow.ID]bool{}, map[string]bool{}
 	for _, op := range flow.Operations(rewrite.Op) {
 		kept[op.ID()] = true
@@ -90,7 +93,10 @@ func CheckEquivalent(random *rand.Rand, original flow.Operation, rewrite flow.Re
 		}
 	}
 	for range 6 {
-		tables := RandomTables(random, original, rewrite.Op)
+		tables := RandomTables(random, append([]flow.Operation{original, rewrite.Op}, neighbours...)...)
+		if tables.Fail(neighbours...) {
+			continue
+		}
 		done, err := CheckRewrite(tables, original, rewrite)
 		if done {
 			compared++
@@ -103,6 +109,14 @@ func CheckEquivalent(random *rand.Rand, original flow.Operation, rewrite flow.Re
 		}
 	}
 	return compared, nil
+}
+
+// Fail reports whether one of some operations fails on the tables.
+func (t Tables) Fail(ops ...flow.Operation) bool {
+	return slices.ContainsFunc(ops, func(op flow.Operation) bool {
+		_, err := NewInterpreter(t).Run(op)
+		return err != nil
+	})
 }
 
 func reliesOnKeys(op flow.Operation) bool {
