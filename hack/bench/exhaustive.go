@@ -87,6 +87,7 @@ func printExcess(engine v1alpha1.Engine, queries int, usual, full map[string]spr
 			worst, worstSet = excess, names
 		}
 	}
-	printRow(string(engine), strconv.Itoa(queries), strconv.Itoa(sets), strconv.Itoa(ended), strconv.Itoa(usualStates/orders),
-		strconv.Itoa(fullStates/orders), percent(total/float64(sets)), fmt.Sprintf("%s (%s)", percent(worst), worstSet))
+	printRow(string(engine), strconv.Itoa(queries), strconv.Itoa(sets), strconv.Itoa(ended),
+		strconv.Itoa(usualStates/orders), strconv.Itoa(fullStates/orders),
+		percent(total/float64(sets)), fmt.Sprintf("%s (%s)", percent(worst), worstSet))
 }

@@ -32,7 +32,8 @@ type arrival struct {
 	exhausted                               bool
 }
 
-// inEveryOrder visits each sequence of distinct requirements, up to some length. Those that start alike share that start.
+// inEveryOrder visits each sequence of distinct requirements, up to some length. Those that start alike
+// share that start.
 func (s setting) inEveryOrder(from arrival, remaining requirements, length int, visit func(arrival)) error {
 	if len(from.wanted) == length {
 		return nil

@@ -170,7 +170,7 @@ func (g growth) toServe(server, reader *flow.Aggregate) (rows float64, serves bo
 		}
 	}
 	for _, predicate := range offered {
-		if !expr.Contains(wanted, predicate) && !(serves && expr.Implies(wanted, predicate)) {
+		if !expr.Contains(wanted, predicate) && (!serves || !expr.Implies(wanted, predicate)) {
 			if g.shares[predicate.Key()] == 0 {
 				g.shares[predicate.Key()] = max(g.pricer.Share(g.base, predicate), rounding)
 			}

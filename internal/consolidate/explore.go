@@ -85,13 +85,15 @@ func (s *search) reorderReferent(design *flow.Graph, op flow.Operation) (matches
 
 // reorderings returns the operations that transitions of an operation put directly on the design's (invariant I2).
 func reorderings(design *flow.Graph, op flow.Operation, worth rules.Worth) (moved []candidate) {
-	before := flow.Operations(op)
-	existed := func(part flow.Operation) bool {
-		return slices.ContainsFunc(before, func(old flow.Operation) bool { return old.ID() == part.ID() })
-	}
+	var existed map[flow.ID]bool
+	isNew := func(part flow.Operation) bool { return !existed[part.ID()] }
 	for _, rewrite := range rules.Reorderings(op, worth, func() flow.ColumnSet { return design.Mentioned(op) }) {
+		if existed == nil {
+			existed = map[flow.ID]bool{}
+			flow.Walk([]flow.Operation{op}, func(old flow.Operation) { existed[old.ID()] = true })
+		}
 		for _, part := range flow.Operations(rewrite.Op) {
-			if !existed(part) && !slices.ContainsFunc(part.Inputs(), func(input flow.Operation) bool { return !existed(input) }) {
+			if isNew(part) && !slices.ContainsFunc(part.Inputs(), isNew) {
 				moved = append(moved, candidate{op: part, within: flow.Replacement{Old: op, By: rewrite}})
 			}
 		}

@@ -28,9 +28,12 @@ func apply(design *flow.Graph, replacements []flow.Replacement) []flow.Operation
 	return touched
 }
 
+// narrowings gives the ways in which an operation may be narrowed.
+type narrowings func(flow.Operation) [][]flow.Replacement
+
 // narrow makes operations whose readers have changed no more general than those need, where that is cheaper, from the
 // targets down. It returns the number of transitions.
-func (r *Referent) narrow(design *flow.Graph, pending []flow.Operation, ways func(flow.Operation) [][]flow.Replacement) (transitions int) {
+func (r *Referent) narrow(design *flow.Graph, pending []flow.Operation, ways narrowings) (transitions int) {
 	// Each step is estimated to save something, but estimates alone do not rule out going round in a circle.
 	for limit := 8 * len(pending); len(pending) > 0 && transitions < limit; {
 		slices.SortFunc(pending, func(a, b flow.Operation) int { return cmp.Or(a.Depth()-b.Depth(), flow.ByID(a, b)) })

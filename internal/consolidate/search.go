@@ -116,10 +116,7 @@ func (s *search) enqueue(current state, matches []found) (pays bool) {
 		}
 		s.outcome.States++
 		change := s.pricer.Preview(current.design, m.replacements)
-		affordable := max(narrowReach, int(min(-change/s.alone, 1)/reachSaving))
-		if !s.limits.Exhaustive && slices.ContainsFunc(m.replacements, func(r flow.Replacement) bool {
-			return current.design.Reach(r.Old, affordable) > affordable
-		}) {
+		if !s.limits.Exhaustive && !s.worthMaking(current.design, m, change) {
 			continue
 		}
 		next := step{from: current, found: m, estimate: current.cost + change}
@@ -129,13 +126,20 @@ func (s *search) enqueue(current state, matches []found) (pays bool) {
 	return pays
 }
 
+// worthMaking reports whether a match promises enough for all that it would rebuild.
+func (s *search) worthMaking(design *flow.Graph, m found, change float64) bool {
+	affordable := max(narrowReach, int(min(-change/max(s.alone, 1), 1)/reachSaving))
+	tooWide := func(r flow.Replacement) bool { return design.FeedsMore(r.Old, affordable) }
+	return !slices.ContainsFunc(m.replacements, tooWide)
+}
+
 // reorder applies a match, for every consumer of the two operations, and adds the state to the alternatives.
 func (s *search) reorder(next step) (state, bool) {
 	design := next.from.design.Draft()
 	touched := apply(design, next.replacements)
-	s.outcome.Transitions += len(next.replacements) + s.narrow(design, touched, func(op flow.Operation) [][]flow.Replacement {
+	narrowed := s.narrow(design, touched, func(op flow.Operation) [][]flow.Replacement {
 		switch {
-		case design.Reach(op, 5*narrowReach) > 5*narrowReach:
+		case design.FeedsMore(op, 5*narrowReach):
 			return nil
 		case op.ID() == next.shared.ID(): // Narrowing it would only undo the match.
 			return s.matcher.ReadAgain(design, op)
@@ -143,6 +147,7 @@ func (s *search) reorder(next step) (state, bool) {
 			return s.matcher.Narrowings(design, op)
 		}
 	})
+	s.outcome.Transitions += len(next.replacements) + narrowed
 	key := signature(design)
 	if s.seen[key] {
 		return state{}, false

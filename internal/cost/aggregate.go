@@ -1,6 +1,7 @@
 package cost
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -15,7 +16,7 @@ type grouped struct {
 	detailOp flow.Operation
 	// groups are over the detail, and free are those of them that no others determine.
 	groups definitions
-	free   []*expr.Expr
+	free   []definition
 	// most is the size of the input.
 	most, rows float64
 }
@@ -25,32 +26,31 @@ func never(expr.ColumnID) bool { return false }
 func (e *Estimator) aggregate(op *flow.Aggregate, input *statistics) *grouped {
 	g, groups := &grouped{detail: input, detailOp: op.Input, groups: definitions{}, most: input.rows}, op.Groups
 	if finer, rollsUp := input.base.(*grouped); rollsUp {
-		facts, _ := finer.groups.inline(input.facts, never)
 		if restated, rest := finer.groups.inline(groups, never); len(rest) == 0 {
-			g.detail, g.detailOp, groups = finer.detail.filtered(facts), finer.detailOp, restated
+			g.detail, g.detailOp, groups = cmp.Or(input.detail, finer.detail), finer.detailOp, restated
 		}
 	}
-	keyed := false
+	keyed, all := false, make([]definition, len(groups))
 	for i, group := range groups {
-		d := columns(g.detail.column).domainOf(group)
-		g.groups[flow.ColumnOf(op.Groups[i])], keyed = definition{group, d}, keyed || d.key
+		all[i] = definition{group, columns(g.detail.column).domainOf(group)}
+		g.groups[flow.ColumnOf(op.Groups[i])], keyed = all[i], keyed || all[i].key
 	}
-	if g.free = groups; keyed && len(groups) > 1 {
-		g.free = undetermined(groups, e.dependenciesOf(g.detailOp))
+	if g.free = all; keyed && len(groups) > 1 {
+		g.free = undetermined(all, e.dependenciesOf(g.detailOp))
 	}
 	g.rows = g.cells(g.detail)
 	return g
 }
 
 // undetermined leaves out each group that the remaining ones determine, such as a customer's name beside its key.
-func undetermined(groups []*expr.Expr, dependencies flow.Dependencies) []*expr.Expr {
+func undetermined(groups []definition, dependencies flow.Dependencies) []definition {
 	for i := len(groups) - 1; i >= 0; i-- {
 		others := slices.Delete(slices.Clone(groups), i, i+1)
 		var given []expr.ColumnID
 		for _, other := range others {
-			given = append(given, flow.ColumnOf(other))
+			given = append(given, flow.ColumnOf(other.value))
 		}
-		if groups[i].ReadsOnly(dependencies.Closure(given...).Has) {
+		if groups[i].value.ReadsOnly(dependencies.Closure(given...).Has) {
 			groups = others
 		}
 	}
@@ -64,8 +64,11 @@ func (g *grouped) cells(detail *statistics) float64 {
 	}
 	domains := make([]domain, 0, len(g.free))
 	for _, group := range g.free {
-		d := columns(detail.column).domainOf(group)
-		if d.test && expr.Contains(detail.facts, group) {
+		d := group.domain
+		if detail != g.detail && d.values > 1 {
+			d = columns(detail.column).domainOf(group.value)
+		}
+		if d.test && expr.Contains(detail.facts, group.value) {
 			d.values = 1
 		}
 		domains = append(domains, d)
@@ -74,14 +77,18 @@ func (g *grouped) cells(detail *statistics) float64 {
 	return min(-possible*math.Expm1(-detail.rows/possible), g.most)
 }
 
-// size takes a filter on the groups to remove whole groups, whether it stands before the aggregate or after it.
 func (g *grouped) size(facts []*expr.Expr) float64 {
+	rows, _ := g.within(facts)
+	return rows
+}
+
+// within takes a filter on the groups to remove whole groups, whether it stands before the aggregate or after it.
+func (g *grouped) within(facts []*expr.Expr) (rows float64, detail *statistics) {
 	below, above := g.groups.inline(facts, never)
-	rows := g.rows
-	if len(below) > 0 {
-		rows = g.cells(g.detail.filtered(below))
+	if rows, detail = g.rows, g.detail.filtered(below); detail != g.detail {
+		rows = g.cells(detail)
 	}
-	return rows * columns(g.column).selectivity(above)
+	return rows * columns(g.column).selectivity(above), detail
 }
 
 func (g *grouped) column(id expr.ColumnID) domain {

@@ -16,7 +16,8 @@ func table(name string, rows int64, key []string, references map[string]*flow.Ta
 	for _, column := range columns {
 		declared.Columns = append(declared.Columns, flow.TableColumn{Name: column, Type: text, NotNull: true})
 		if references[column] != nil {
-			declared.ForeignKeys = append(declared.ForeignKeys, flow.ForeignKey{Columns: []string{column}, References: references[column]})
+			foreign := flow.ForeignKey{Columns: []string{column}, References: references[column]}
+			declared.ForeignKeys = append(declared.ForeignKeys, foreign)
 		}
 	}
 	return declared
@@ -57,10 +58,12 @@ func by(input flow.Operation, ids ...string) *flow.Aggregate {
 }
 
 func TestEstimates(t *testing.T) {
-	const segment, channel, id, name = "customer/customer:segment", "sale/sale:channel", "customer/customer:id", "region/region:name"
+	const segment, id = "customer/customer:segment", "customer/customer:id"
+	const channel, name = "sale/sale:channel", "region/region:name"
 	customers := flow.NewSource(customer)
 	retail := flow.NewFilter(customers, is("customer:segment", "retail"))
-	either := flow.NewFilter(customers, expr.Test(expr.In, column("customer:segment"), expr.String("retail"), expr.String("trade")))
+	either := flow.NewFilter(customers,
+		expr.Test(expr.In, column("customer:segment"), expr.String("retail"), expr.String("trade")))
 	inner, left := star(false, customers), star(true, customers)
 	for name, c := range map[string]struct {
 		op   flow.Operation
@@ -87,7 +90,8 @@ func TestEstimates(t *testing.T) {
 func TestASnowflakeIsJoinedFromTheOutsideIn(t *testing.T) {
 	for _, left := range []bool{false, true} {
 		tree := cost.NewEstimator().JoinOrder(star(left, flow.NewSource(customer)))
-		if tree.First.Role != "sale" || tree.Second.First.Role != "customer" || tree.Left != left || tree.Second.Left != left {
+		if tree.First.Role != "sale" || tree.Second.First.Role != "customer" ||
+			tree.Left != left || tree.Second.Left != left {
 			t.Errorf("with left joins %t, the sales are not joined last and once", left)
 		}
 	}
@@ -101,7 +105,8 @@ func TestAPreviewAndADeltaAgreeWithTheTotals(t *testing.T) {
 		return flow.NewTarget(op, flow.Load{Requirement: name})
 	}
 	design := flow.NewGraph(load("all", shared), load("some", by(own, "sale/sale:channel")), load("more", own))
-	change := []flow.Replacement{{Old: own, By: flow.Keep(flow.NewFilter(shared, is("customer/customer:segment", "retail")))}}
+	above := flow.NewFilter(shared, is("customer/customer:segment", "retail"))
+	change := []flow.Replacement{{Old: own, By: flow.Keep(above)}}
 
 	pricer, draft := cost.NewPricer(cost.Kettle()), design.Draft()
 	draft.Replace(change...)

@@ -39,6 +39,8 @@ type statistics struct {
 	base  relation
 	facts []*expr.Expr
 	rows  float64
+	// detail has the rows that fall into those left of an aggregate.
+	detail *statistics
 }
 
 func unfiltered(base relation) *statistics {
@@ -58,6 +60,10 @@ func (s *statistics) filtered(predicates []*expr.Expr) *statistics {
 			return s
 		}
 		facts = expr.Set(append(expr.NotImplied(news, s.facts), news...)...)
+	}
+	if g, isGrouped := s.base.(*grouped); isGrouped {
+		rows, detail := g.within(facts)
+		return &statistics{base: g, facts: facts, rows: min(rows, s.rows), detail: detail}
 	}
 	return &statistics{base: s.base, facts: facts, rows: min(s.base.size(facts), s.rows)}
 }

@@ -72,6 +72,9 @@ func (j *joined) size(facts []*expr.Expr) float64 {
 	}
 	required, own := j.required(facts), make([][]*expr.Expr, len(j.sides))
 	for _, fact := range j.withoutEqual(facts, required) {
+		if j.onlyAsksForMatch(fact) {
+			continue
+		}
 		rows *= j.across(fact, func(side int, implied *expr.Expr) bool {
 			if required[side] {
 				own[side] = append(own[side], expr.Conjuncts(implied.Rename(flow.Inner))...)
@@ -85,6 +88,19 @@ func (j *joined) size(facts []*expr.Expr) float64 {
 		}
 	}
 	return rows
+}
+
+// onlyAsksForMatch reports whether a predicate asks that a column is not NULL, which only padding could make it.
+func (j *joined) onlyAsksForMatch(predicate *expr.Expr) bool {
+	if predicate.Op() != expr.Not || predicate.Args()[0].Op() != expr.IsNull {
+		return false
+	}
+	tested := predicate.Args()[0].Args()[0]
+	if tested.Op() != expr.Column {
+		return false
+	}
+	side, isOpaque := j.sides[j.op.SideOf(tested.Column())].base.(*opaque)
+	return isOpaque && side.column(flow.Inner(tested.Column())).nulls == 0
 }
 
 // withoutEqual leaves out the equalities that follow from the join's own, and from each other.

@@ -136,13 +136,12 @@ func (p *joinPlanner) joinSmallest() {
 	var best *JoinTree
 	for i, first := range p.trees {
 		for _, second := range p.trees[:i] {
-			tree := p.candidate(first, second)
-			if tree != nil && (best == nil || keyed(tree) && !keyed(best) || keyed(tree) == keyed(best) && tree.Pairs < best.Pairs) {
+			if tree := p.candidate(first, second); tree != nil && keyed(tree) && (best == nil || tree.Pairs < best.Pairs) {
 				best = tree
 			}
 		}
 	}
-	if best == nil || !keyed(best) {
+	if best == nil {
 		best = p.smallestProduct()
 	}
 	p.trees = slices.DeleteFunc(p.trees, func(tree *JoinTree) bool { return tree == best.First || tree == best.Second })

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"coal.dev/coal/internal/expr"
 )
@@ -70,9 +71,10 @@ type Aggregate struct {
 	Groups   []*expr.Expr
 	Measures []Measure
 
-	grouping []string
-	// measured has the column of each of the Measures.
-	measured []expr.ColumnID
+	grouping, measureKeys []string
+	ids                   []expr.ColumnID
+	// The search makes many more aggregates than anything asks for these.
+	deriveColumns, deriveSchema sync.Once
 }
 
 // NewAggregate returns an Aggregate. Groups and measures are sets.
@@ -80,38 +82,64 @@ func NewAggregate(input Operation, groups []*expr.Expr, measures []Measure) *Agg
 	from := ScopeOf(input)
 	aggregate := &Aggregate{Input: input, Groups: from.bindAll(groups)}
 	for _, measure := range measures {
-		aggregate.Measures = append(aggregate.Measures, measure.Map(from.bind))
+		measure = measure.Map(from.bind)
+		key := measure.Key()
+		if at, found := slices.BinarySearch(aggregate.measureKeys, key); !found {
+			aggregate.measureKeys = slices.Insert(aggregate.measureKeys, at, key)
+			aggregate.Measures = slices.Insert(aggregate.Measures, at, measure)
+		}
 	}
-	slices.SortFunc(aggregate.Measures, func(a, b Measure) int { return strings.Compare(a.Key(), b.Key()) })
-	aggregate.Measures = slices.CompactFunc(aggregate.Measures, func(a, b Measure) bool { return a.Key() == b.Key() })
-
 	aggregate.grouping = expr.Keys(aggregate.Groups)
-	schema, content := make(Schema, len(groups)+len(measures)), slices.Clone(aggregate.grouping)
-	for _, group := range aggregate.Groups {
-		schema[ColumnOf(group)] = from.describe(group)
-	}
-	for i, measure := range aggregate.Measures {
-		aggregate.measured = append(aggregate.measured, aggregate.ColumnOf(measure))
-		schema[aggregate.measured[i]] = aggregate.describe(measure)
-		content = append(content, measure.Key())
-	}
+	content := slices.Concat(aggregate.grouping, aggregate.measureKeys)
 	aggregate.properties = identify(KindAggregate, []Operation{input}, content...)
-	aggregate.schema = schema
 	return aggregate
+}
+
+// columns returns the ID of each group's column, and of each measure's.
+func (a *Aggregate) columns() (grouped, measured []expr.ColumnID) {
+	a.deriveColumns.Do(func() {
+		a.ids = make([]expr.ColumnID, 0, len(a.Groups)+len(a.Measures))
+		for _, group := range a.Groups {
+			a.ids = append(a.ids, ColumnOf(group))
+		}
+		definition := append(slices.Clip(a.grouping), "")
+		for _, key := range a.measureKeys {
+			definition[len(a.grouping)] = key
+			a.ids = append(a.ids, generated(definition...))
+		}
+	})
+	return a.ids[:len(a.Groups)], a.ids[len(a.Groups):]
+}
+
+// Column implements Operation.
+func (a *Aggregate) Column(id expr.ColumnID) (Column, bool) { return a.Schema().find(id) }
+
+// Schema implements Operation.
+func (a *Aggregate) Schema() Schema {
+	a.deriveSchema.Do(func() {
+		grouped, measured := a.columns()
+		a.schema = make(Schema, len(a.ids))
+		for i, id := range grouped {
+			a.schema[id] = ScopeOf(a.Input).describe(a.Groups[i])
+		}
+		for i, id := range measured {
+			a.schema[id] = a.describe(a.Measures[i])
+		}
+	})
+	return a.schema
 }
 
 // Keys implements Operation.
 func (a *Aggregate) Keys() []Key {
-	groups := ColumnSet{}
-	for _, group := range a.Groups {
-		groups.Add(ColumnOf(group))
-	}
+	grouped, _ := a.columns()
+	groups := ColumnSet{}.Add(grouped...)
 	return append([]Key{groups.Sorted()}, keysWithin(a.Input.Keys(), groups.Has)...)
 }
 
 // MeasureIn returns the measure that a column holds, unless it is a group's.
 func (a *Aggregate) MeasureIn(id expr.ColumnID) (Measure, bool) {
-	if i := slices.Index(a.measured, id); i >= 0 {
+	_, measured := a.columns()
+	if i := slices.Index(measured, id); i >= 0 {
 		return a.Measures[i], true
 	}
 	return Measure{}, false
@@ -119,7 +147,12 @@ func (a *Aggregate) MeasureIn(id expr.ColumnID) (Measure, bool) {
 
 // ColumnOf returns the column of a measure. The groups are part of its definition; the other measures are not.
 func (a *Aggregate) ColumnOf(measure Measure) expr.ColumnID {
-	return generated(append(slices.Clip(a.grouping), measure.Key())...)
+	key := measure.Key()
+	if at, found := slices.BinarySearch(a.measureKeys, key); found {
+		_, measured := a.columns()
+		return measured[at]
+	}
+	return generated(append(slices.Clip(a.grouping), key)...)
 }
 
 func (a *Aggregate) describe(measure Measure) Column {
@@ -137,7 +170,8 @@ func (a *Aggregate) describe(measure Measure) Column {
 // Wanted returns the measures that give wanted columns.
 func (a *Aggregate) Wanted(wanted ColumnSet) []Measure {
 	measures := make([]Measure, 0, len(a.Measures))
-	for i, id := range a.measured {
+	_, measured := a.columns()
+	for i, id := range measured {
 		if wanted[id] {
 			measures = append(measures, a.Measures[i])
 		}
@@ -182,10 +216,11 @@ func (a *Aggregate) Over(inputs []Rewrite) Rewrite {
 func (a *Aggregate) Restate(input Operation, groups []*expr.Expr, measures []Measure) Rewrite {
 	aggregate := NewAggregate(input, groups, measures)
 	columns := renames{}
-	for i, group := range a.Groups {
-		columns.add(ColumnOf(group), ColumnOf(groups[i]))
+	grouped, measured := a.columns()
+	for i, id := range grouped {
+		columns.add(id, ColumnOf(groups[i]))
 	}
-	for i, id := range a.measured {
+	for i, id := range measured {
 		columns.add(id, aggregate.ColumnOf(measures[i]))
 	}
 	return Keep(aggregate).with(columns)

@@ -102,7 +102,7 @@ func (r Role) columns(ids []expr.ColumnID) []expr.ColumnID {
 	return own
 }
 
-// TrustedSources names the sources whose declared keys the Trusted sides of a join rely on. Any other operation has none.
+// TrustedSources names the sources whose declared keys the Trusted sides of a join rely on.
 func TrustedSources(op Operation) (sources []string) {
 	if join, isJoin := op.(*Join); isJoin {
 		for _, side := range join.Sides {

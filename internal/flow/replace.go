@@ -90,23 +90,15 @@ func (g *Graph) Preview(replacements []Replacement, visit func(op Operation, bef
 	}
 }
 
-// Reach counts the operations that an operation feeds, but stops counting past a limit.
-func (g *Graph) Reach(op Operation, limit int) int {
-	seen := map[ID]bool{}
-	var visit func(Operation)
-	visit = func(op Operation) {
-		for _, consumer := range g.Node(op.ID()).Consumers {
-			if len(seen) > limit {
-				return
-			}
-			if !seen[consumer.ID()] {
-				seen[consumer.ID()] = true
-				visit(consumer)
-			}
-		}
+// FeedsMore reports whether more than some number of paths lead from an operation to those that it feeds.
+func (g *Graph) FeedsMore(op Operation, limit int) bool {
+	var exceeds func(Operation) bool
+	exceeds = func(op Operation) bool {
+		consumers := g.Node(op.ID()).Consumers
+		limit -= len(consumers)
+		return limit < 0 || slices.ContainsFunc(consumers, exceeds)
 	}
-	visit(op)
-	return len(seen)
+	return exceeds(op)
 }
 
 // Mentioned returns the columns of an operation that anything in the graph mentions, needed or not. A rewrite that

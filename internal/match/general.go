@@ -62,8 +62,8 @@ func (g general) equal(other general) bool {
 
 func anySide(flow.Side) bool { return true }
 
-// withLookups adds, as left joins, the sides that only one of the two joins has, that repeat no row of it, and that hang
-// on chosen sides alone.
+// withLookups adds, as left joins, the sides that only one of the two joins has, that repeat no row of it, and that
+// hang on chosen sides alone.
 func (g general) withLookups(i int, chosen func(flow.Side) bool) general {
 	g.sides, g.roles[i] = slices.Clip(g.sides), maps.Clone(g.roles[i])
 	for size := 0; size < len(g.sides); {
@@ -105,8 +105,9 @@ func (g general) lookup(i int, side flow.Side, chosen func(flow.Side) bool) (flo
 }
 
 // keyEqualities returns, for each column of a source's key, the first condition that equates it with a known side's.
-func keyEqualities(conditions []*expr.Expr, role flow.Role, source *flow.Source, known func(flow.Role) bool) []*expr.Expr {
-	var on []*expr.Expr
+func keyEqualities(
+	conditions []*expr.Expr, role flow.Role, source *flow.Source, known func(flow.Role) bool,
+) (on []*expr.Expr) {
 	for _, key := range source.Keys() {
 		for _, column := range key {
 			own := role.Column(column)

@@ -54,7 +54,8 @@ func (m *Matcher) unfolded(design *flow.Graph, join *flow.Join) form {
 	if inner, isJoin := flow.Unfiltered(flat.Op).(*flow.Join); isJoin && inner.ID() != join.ID() &&
 		inner.HasLookup() && design.Has(join) {
 		wanted := flow.ColumnSet{}.Add(expr.Columns(flow.Filters(flat.Op)...)...)
-		if fewer := inner.Only(wanted.Add(flat.Columns(design.Mentioned(join).Sorted())...)); fewer.Op != flow.Operation(inner) {
+		wanted.Add(flat.Columns(design.Mentioned(join).Sorted())...)
+		if fewer := inner.Only(wanted); fewer.Op != flow.Operation(inner) {
 			flat, pruned = flat.Substitute(inner, fewer), true
 		}
 	}
@@ -120,7 +121,8 @@ func (m *Matcher) forms(added, referent form) []Match {
 	for _, o := range found[:min(len(found), maxOverlaps)] {
 		common := m.generalOf(o, added, referent)
 		asReferent, asAdded := common.withLookups(referentJoin, anySide), common.withLookups(addedJoin, anySide)
-		if both := asReferent.withLookups(addedJoin, anySide); len(o) > 1 || both.covers(addedJoin) && both.covers(referentJoin) {
+		both := asReferent.withLookups(addedJoin, anySide)
+		if len(o) > 1 || both.covers(addedJoin) && both.covers(referentJoin) {
 			generals = append(generals,
 				common, both, asReferent, asReferent.withLookups(addedJoin, small), asAdded.withLookups(referentJoin, small))
 		}

@@ -59,8 +59,8 @@ func rolesWithout(join *flow.Join, left flow.Side) (roles []flow.Role) {
 func ownCopy(design *flow.Graph, consumer flow.Operation, join *flow.Join, outer flow.Rewrite) flow.Rewrite {
 	wanted := flow.ColumnSet{}.Add(outer.Columns(design.MentionedBy(consumer, join).Sorted())...)
 	own := flow.Keep(consumer).Substitute(join, outer.Then(flow.AsJoin(outer).Only(wanted)))
-	if filter, isFilter := own.Op.(*flow.Filter); isFilter && filter.Input.Kind() == flow.KindJoin && !design.Has(filter.Input) &&
-		filter.Input.Depth() > join.Depth() {
+	// A filter goes below the consumer's own lookups, if it has any.
+	if filter, isFilter := own.Op.(*flow.Filter); isFilter && filter.Input.Depth() > join.Depth() {
 		if pushed, valid := rules.PushDown(filter); valid {
 			return own.Then(pushed)
 		}

@@ -22,7 +22,8 @@ func TestAComparisonHasEachOutcome(t *testing.T) {
 		return flow.NewFilter(source, expr.Test(op, source.Schema().Ref(source.Table.ColumnID(column)), expr.Int(value)))
 	}
 	a := source.Schema().Ref(source.Table.ColumnID("a"))
-	between := flow.NewFilter(source, expr.Test(expr.GreaterOrEqual, a, expr.Int(5)), expr.Test(expr.LessOrEqual, a, expr.Int(5)))
+	between := flow.NewFilter(source,
+		expr.Test(expr.GreaterOrEqual, a, expr.Int(5)), expr.Test(expr.LessOrEqual, a, expr.Int(5)))
 	for name, c := range map[string]struct {
 		added, referent flow.Operation
 		want            match.Outcome

@@ -16,10 +16,14 @@ func (m *Matcher) Narrowings(design *flow.Graph, op flow.Operation) [][]flow.Rep
 	if filters, allFilters := movableFilters(consumers); allFilters {
 		ways = append(ways, m.tightened(op, filters))
 		if lower, isFilter := op.(*flow.Filter); isFilter && lower.Movable() && len(filters) > 1 {
-			ways = append(ways, each(filters, func(upper *flow.Filter) (flow.Rewrite, bool) { return rules.SwapFilters(upper, lower) }))
+			ways = append(ways, each(filters, func(upper *flow.Filter) (flow.Rewrite, bool) {
+				return rules.SwapFilters(upper, lower)
+			}))
 		}
 	} else if len(consumers) == 1 {
-		ways = append(ways, each(consumers, func(consumer flow.Operation) (flow.Rewrite, bool) { return rules.Combine(consumer, op) }))
+		ways = append(ways, each(consumers, func(consumer flow.Operation) (flow.Rewrite, bool) {
+			return rules.Combine(consumer, op)
+		}))
 	}
 	switch op := op.(type) {
 	case *flow.Aggregate:

@@ -32,7 +32,8 @@ func (m *Matcher) unions(added, referent *flow.Union) []Match {
 		if !aligned {
 			return nil
 		}
-		branches = append(branches, flow.Branch{Input: inputs.Shared, Columns: slices.Concat(wanted.Columns, offered.Columns)})
+		columns := slices.Concat(wanted.Columns, offered.Columns)
+		branches = append(branches, flow.Branch{Input: inputs.Shared, Columns: columns})
 		addedInputs, referentInputs = append(addedInputs, inputs.New), append(referentInputs, inputs.Referent)
 	}
 	shared, _ := flow.NewUnion(branches)

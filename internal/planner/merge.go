@@ -24,7 +24,8 @@ func (d *Design) consolidate(merged map[string]*entry, referent *consolidate.Ref
 	changed := false
 	for _, e := range d.order {
 		if before := merged[e.Name]; staying[e.Name] {
-			e.Operations, e.Reused, e.States, e.BudgetExhausted = before.Operations, before.Reused, before.States, before.BudgetExhausted
+			e.Operations, e.Reused = before.Operations, before.Reused
+			e.States, e.BudgetExhausted = before.States, before.BudgetExhausted
 		} else if e.followUpstreams(); e.Accepted {
 			d.merge(e, referent)
 			changed = true
@@ -72,8 +73,8 @@ func keepOnly(referent *consolidate.Referent, staying map[string]bool) bool {
 func (d *Design) merge(e *entry, referent *consolidate.Referent) {
 	err := guard(func() error {
 		outcome := referent.Merge(d.linked(e))
-		e.Operations, e.Reused, e.States, e.BudgetExhausted = outcome.Operations, outcome.Reused, outcome.States, outcome.Exhausted
-		e.Effort = outcome.Effort
+		e.Operations, e.Reused = outcome.Operations, outcome.Reused
+		e.States, e.BudgetExhausted, e.Effort = outcome.States, outcome.Exhausted, outcome.Effort
 		return nil
 	})
 	if err != nil {

@@ -150,7 +150,7 @@ func TestAThreeWayJoinWrittenInTwoOrdersIsComputedOnce(t *testing.T) {
 
 func TestALargerJoinReadsASmallerOne(t *testing.T) {
 	inEveryOrder(t, requirements{
-		shop.SQL("a", "select r.amount, l.price from line l, orders o, refund r where o.id = l.order_id and r.order_id = o.id"),
+		shop.SQL("a", "select amount, price from line l, orders o, refund r where o.id = l.order_id and r.order_id = o.id"),
 		shop.SQL("b", "select o.status, sum(l.price) from orders o, line l where l.order_id = o.id group by 1"),
 	}, func(t *testing.T, design view) {
 		reads(t, design.only(t, flow.KindJoin, "a"), design.only(t, flow.KindJoin, "a", "b"))

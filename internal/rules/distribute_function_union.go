@@ -27,7 +27,8 @@ func DistributeFunctionUnion(function *flow.Function, union *flow.Union) (flow.R
 		}
 	}
 	distributed, outputs := flow.NewUnion(branches)
-	return renaming(function, flow.Keep(distributed), slices.Concat(union.Columns, columnsOf(function.Exprs)), outputs), true
+	columns := slices.Concat(union.Columns, columnsOf(function.Exprs))
+	return renaming(function, flow.Keep(distributed), columns, outputs), true
 }
 
 // FactorizeFunctionUnion is the reverse: it moves above a union the functions that end its branches.
@@ -68,8 +69,10 @@ func definitionIn(function *flow.Function, id expr.ColumnID) *expr.Expr {
 	return flow.ScopeOf(function).Ref(id)
 }
 
-// argumentsLike returns the columns that an expression reads where a model reads its own, if that is all they differ in.
-func argumentsLike(model *expr.Expr, modelInput flow.Operation, e *expr.Expr, input flow.Operation) ([]expr.ColumnID, bool) {
+// argumentsLike returns the columns that an expression reads where a model reads its own, if they differ in no more.
+func argumentsLike(
+	model *expr.Expr, modelInput flow.Operation, e *expr.Expr, input flow.Operation,
+) ([]expr.ColumnID, bool) {
 	from := expr.Columns(model)
 	return correspond(expr.Columns(e), func(to []expr.ColumnID) bool {
 		return sameTypes(modelInput, from, input, to) && expr.Same(model.Rename(counterpart(from, to)), e)

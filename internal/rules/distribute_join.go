@@ -39,7 +39,7 @@ func FactorizeJoin(union *flow.Union) (flow.Rewrite, bool) {
 	}
 	model, modelSide := joins[0], own[0]
 	// Of the differing side, the first branch's predicates read keys, and the union gives the rest.
-	keys := slices.DeleteFunc(expr.Columns(model.Predicates()...), func(id expr.ColumnID) bool { return !modelSide.Role.Owns(id) })
+	keys := keysOf(model, modelSide.Role)
 	branches := make([]flow.Branch, len(joins))
 	for i, join := range joins {
 		read, alike := keysLike(model, keys, join, own[i].Role)
@@ -93,10 +93,14 @@ func hasSide(join *flow.Join, side flow.Side) bool {
 	})
 }
 
+// keysOf returns the columns of one side that a join's predicates read.
+func keysOf(join *flow.Join, role flow.Role) []expr.ColumnID {
+	return slices.DeleteFunc(expr.Columns(join.Predicates()...), func(id expr.ColumnID) bool { return !role.Owns(id) })
+}
+
 // keysLike returns the columns of a side that a join's predicates read where a model's read the given keys.
 func keysLike(model *flow.Join, keys []expr.ColumnID, join *flow.Join, role flow.Role) ([]expr.ColumnID, bool) {
-	read := slices.DeleteFunc(expr.Columns(join.Predicates()...), func(id expr.ColumnID) bool { return !role.Owns(id) })
-	return correspond(read, func(to []expr.ColumnID) bool {
+	return correspond(keysOf(join, role), func(to []expr.ColumnID) bool {
 		same := func(modelled, own []*expr.Expr) bool {
 			return slices.EqualFunc(expr.Set(flow.RenameAll(modelled, counterpart(keys, to))...), own, expr.Same)
 		}
@@ -108,7 +112,9 @@ func keysLike(model *flow.Join, keys []expr.ColumnID, join *flow.Join, role flow
 }
 
 // givenBy returns the columns of its own side that a branch gives, and whether the rest are the model's.
-func givenBy(branch flow.Branch, role flow.Role, model flow.Branch, modelRole flow.Role) (given []expr.ColumnID, alike bool) {
+func givenBy(
+	branch flow.Branch, role flow.Role, model flow.Branch, modelRole flow.Role,
+) (given []expr.ColumnID, alike bool) {
 	alike = true
 	for position, id := range branch.Columns {
 		if modelled := model.Columns[position]; modelRole.Owns(modelled) {

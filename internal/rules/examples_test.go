@@ -211,16 +211,17 @@ func TestAssociateAndFlattenJoin(t *testing.T) {
 	nested, _ := rules.AssociateJoin(chain, []flow.Role{"r", "s"}, rules.PlainJoin)
 	flat, _ := rules.FlattenJoin(flow.AsJoin(nested), "r,s")
 	inner := join(equal("u/u:id", "s/s:a"), required("s", s), required("u", u))
+	flattens := func(sides ...flow.Side) bool { return applies(rules.FlattenJoin(join(nil, sides...), "s,u")) }
 	expect(t, outcomes{
 		"a left join with its preserved side":   {associates("r", "s"), true},
 		"a left join without what its ON reads": {associates("r", "u"), false},
 		"only optional sides":                   {associates("s", "u"), false},
 		"flattening undoes association":         {nested.Op.ID() != chain.ID() && flat.Op.ID() == chain.ID(), true},
 		"flattening an optional side": {
-			applies(rules.FlattenJoin(join(nil, required("r", r), optional("i", inner, equal("i/s/s:id", "r/r:a"))), "s,u")), false,
+			flattens(required("r", r), optional("i", inner, equal("i/s/s:id", "r/r:a"))), false,
 		},
 		"flattening a left join to many": {
-			applies(rules.FlattenJoin(join(nil, required("i", inner), optional("r", r, equal("i/s/s:id", "r/r:a"))), "s,u")), false,
+			flattens(required("i", inner), optional("r", r, equal("i/s/s:id", "r/r:a"))), false,
 		},
 	})
 }

@@ -65,7 +65,8 @@ func Follows(e *expr.Expr, groups []*expr.Expr) bool {
 	if e.Op() == expr.Constant || expr.Contains(groups, e) {
 		return true
 	}
-	return e.Op() != expr.Column && !slices.ContainsFunc(e.Args(), func(arg *expr.Expr) bool { return !Follows(arg, groups) })
+	return e.Op() != expr.Column &&
+		!slices.ContainsFunc(e.Args(), func(arg *expr.Expr) bool { return !Follows(arg, groups) })
 }
 
 // overGroups restates expressions over an aggregate's input as expressions over its groups, if all can be.

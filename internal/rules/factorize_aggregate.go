@@ -29,8 +29,9 @@ func FactorizeAggregate(join *flow.Join, role flow.Role, wanted flow.ColumnSet) 
 		from = append(from, role.Column(flow.ColumnOf(group)))
 		defined[from[i]] = groups[i]
 	}
+	isNoMeasure := func(id expr.ColumnID) bool { return !role.Owns(id) || defined.has(id) }
 	onGroups, rest := defined.split(join.Conditions, func(condition *expr.Expr) bool {
-		return joinIgnoresMeasures.holds(condition.ReadsOnly(func(id expr.ColumnID) bool { return !role.Owns(id) || defined.has(id) }))
+		return joinIgnoresMeasures.holds(condition.ReadsOnly(isNoMeasure))
 	})
 	sides, carried, valid := ungrouped(join, role, aggregate.Input, wanted)
 	if !valid || len(rest) > 0 || !expr.AllMovable(onGroups) || !factorizedHasGroup.holds(len(groups) > 0) ||
@@ -53,7 +54,7 @@ func FactorizeAggregate(join *flow.Join, role flow.Role, wanted flow.ColumnSet) 
 	return renaming(join, flow.Keep(above), from, to), true
 }
 
-// ungrouped returns a join's sides with the detail in place of its aggregate, and the columns of the others to group by.
+// ungrouped returns a join's sides with the detail in place of its aggregate, and the others' columns to group by.
 func ungrouped(
 	join *flow.Join, role flow.Role, detail flow.Operation, wanted flow.ColumnSet,
 ) (sides []flow.Side, carried flow.ColumnSet, valid bool) {

@@ -27,7 +27,8 @@ func MergeAggregates(coarse, fine *flow.Aggregate) (flow.Rewrite, bool) {
 			return flow.Rewrite{}, false
 		}
 		partial, found := fine.MeasureIn(flow.ColumnOf(measure.Arg))
-		completes := canRollUp(partial) && rolledUp(partial, measure.Arg).Key() == measure.Key() && partial.Type == measure.Type
+		completes := canRollUp(partial) && partial.Type == measure.Type &&
+			rolledUp(partial, measure.Arg).Key() == measure.Key()
 		if !found || !mergedMeasuresComplete.holds(completes) {
 			return flow.Rewrite{}, false
 		}

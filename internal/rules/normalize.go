@@ -107,7 +107,8 @@ func combineFunction(op flow.Operation, function *flow.Function) (flow.Rewrite, 
 }
 
 func sideOf(join *flow.Join, input flow.Operation) flow.Role {
-	return join.Sides[slices.IndexFunc(join.Sides, func(side flow.Side) bool { return side.Input.ID() == input.ID() })].Role
+	i := slices.IndexFunc(join.Sides, func(side flow.Side) bool { return side.Input.ID() == input.ID() })
+	return join.Sides[i].Role
 }
 
 // markUnread sets flow.Side.Unread.

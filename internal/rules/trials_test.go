@@ -12,6 +12,7 @@ import (
 type (
 	maker       = *flowtest.Maker
 	application = func() (flow.Rewrite, bool)
+	sideRule    = func(*flow.Join, flow.Role, flow.ColumnSet) (flow.Rewrite, bool)
 )
 
 // rule makes random flows of the shape that a rule is for, whether or not they meet its conditions.
@@ -80,16 +81,14 @@ func toSide[Op flow.Operation](
 }
 
 // fromSide is the trial of a rule for a join, one of whose sides is of some kind.
-func fromSide[Op flow.Operation](
-	apply func(*flow.Join, flow.Role, flow.ColumnSet) (flow.Rewrite, bool), side func(maker) Op,
-) func(maker) (flow.Operation, application) {
+func fromSide[Op flow.Operation](apply sideRule, side func(maker) Op) func(maker) (flow.Operation, application) {
 	return func(m maker) (flow.Operation, application) {
 		join, role := joinWith(m, side(m))
 		return join, func() (flow.Rewrite, bool) { return apply(join, role, wholeOf(join)) }
 	}
 }
 
-func whatever(apply func(*flow.Join, flow.Role) (flow.Rewrite, bool)) func(*flow.Join, flow.Role, flow.ColumnSet) (flow.Rewrite, bool) {
+func whatever(apply func(*flow.Join, flow.Role) (flow.Rewrite, bool)) sideRule {
 	return func(join *flow.Join, role flow.Role, _ flow.ColumnSet) (flow.Rewrite, bool) { return apply(join, role) }
 }
 
@@ -149,7 +148,9 @@ func generalOf(m maker, join *flow.Join) *flow.Join {
 		}
 	}
 	if i := m.IntN(len(sides)); len(conditions) > 0 && !sides[i].Optional && m.OneIn(2) {
-		conditions, sides[i].On = partition(conditions, func(e *expr.Expr) bool { return !slices.Contains(flow.RolesOf(e), sides[i].Role) })
+		conditions, sides[i].On = partition(conditions, func(e *expr.Expr) bool {
+			return !slices.Contains(flow.RolesOf(e), sides[i].Role)
+		})
 		if sides[i].Optional = true; m.OneIn(4) {
 			sides[i].On = append(sides[i].On, m.Predicate(sides[i].Input).Rename(sides[i].Role.Column))
 		}
@@ -254,7 +255,8 @@ var everyRule = []rule{
 		stacked(MergeAggregates, rollUpOf, over(aggregateOf)),
 	},
 	{
-		"DistributeFilter", []condition{distributedFilterMovable, filteredJoinStable, filteredSidesRequired, paddedRowsRejected},
+		"DistributeFilter",
+		[]condition{distributedFilterMovable, filteredJoinStable, filteredSidesRequired, paddedRowsRejected},
 		stacked(DistributeFilter, filterOf, someJoin),
 	},
 	{"DistributeOn", []condition{onReadsOwnSide, onPartMovable}, func(m maker) (flow.Operation, application) {
@@ -275,7 +277,10 @@ var everyRule = []rule{
 			return FactorizeFilterUnion(union, []flow.Operation{flow.Unfiltered(inputs[0]), flow.Unfiltered(inputs[1])})
 		}, func(m maker, input flow.Operation) flow.Operation { return m.Filter(input) }),
 	},
-	{"DistributeFunctionUnion", []condition{unitedFunctionStable}, stacked(DistributeFunctionUnion, functionOf, someUnion)},
+	{
+		"DistributeFunctionUnion", []condition{unitedFunctionStable},
+		stacked(DistributeFunctionUnion, functionOf, someUnion),
+	},
 	{
 		"FactorizeFunctionUnion", []condition{everyBranchHasFunction, branchFunctionsStable},
 		ofUnion(FactorizeFunctionUnion, func(m maker, input flow.Operation) flow.Operation { return m.Function(input) }),

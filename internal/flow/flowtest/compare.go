@@ -120,7 +120,9 @@ func (t Tables) Fail(ops ...flow.Operation) bool {
 }
 
 func reliesOnKeys(op flow.Operation) bool {
-	return slices.ContainsFunc(flow.Operations(op), func(op flow.Operation) bool { return len(flow.TrustedSources(op)) > 0 })
+	return slices.ContainsFunc(flow.Operations(op), func(op flow.Operation) bool {
+		return len(flow.TrustedSources(op)) > 0
+	})
 }
 
 // withRepeats returns the tables with each row twice, but for some.
@@ -150,8 +152,8 @@ func compareRows(tables Tables, original flow.Operation, rewrite flow.Rewrite) e
 	return nil
 }
 
-// CheckTarget returns an error unless one target loads the rows that another does. It reports whether there was anything
-// to compare: not if the original fails, has broken a tie or has called random().
+// CheckTarget returns an error unless one target loads the rows that another does. It reports whether there was
+// anything to compare: not if the original fails, has broken a tie or has called random().
 func CheckTarget(tables Tables, original, other *flow.Target) (compared bool, err error) {
 	before := NewInterpreter(tables)
 	want, failed := before.Run(original)

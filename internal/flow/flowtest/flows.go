@@ -165,7 +165,8 @@ func (m *Maker) Aggregate(input flow.Operation) *flow.Aggregate {
 // Window returns a window over an input.
 func (m *Maker) Window(input flow.Operation) *flow.Window {
 	call := []flow.Call{
-		{Summary: flow.Rank}, {Summary: flow.RowNumber}, {Summary: flow.Sum, Arg: m.Column(input), Frame: flow.WholePartition},
+		{Summary: flow.Rank}, {Summary: flow.RowNumber},
+		{Summary: flow.Sum, Arg: m.Column(input), Frame: flow.WholePartition},
 	}[m.IntN(3)]
 	call.Type = bigint
 	return flow.NewWindow(input, m.Groups(input), []flow.Ordering{{Value: m.Column(input)}}, []flow.Call{call})
