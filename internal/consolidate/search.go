@@ -70,6 +70,9 @@ func (s *search) run(target *flow.Target) {
 				continue // Only the order of the matches would differ.
 			}
 		}
+		if !s.limits.Exhaustive && !s.affordable(next, best-next.estimate) {
+			continue
+		}
 		tried[next.shared.ID()] = true
 		current, isNew := s.reorder(next)
 		if !isNew {
@@ -116,9 +119,6 @@ func (s *search) enqueue(current state, matches []found) (pays bool) {
 		}
 		s.outcome.States++
 		change := s.pricer.Preview(current.design, m.replacements)
-		if !s.limits.Exhaustive && !s.worthMaking(current.design, m, change) {
-			continue
-		}
 		next := step{from: current, found: m, estimate: current.cost + change}
 		at, _ := slices.BinarySearchFunc(s.queue, next, func(a, b step) int { return cmp.Compare(a.estimate, b.estimate) })
 		s.queue, pays = slices.Insert(s.queue, at, next), pays || change < -s.alone*clearSaving
@@ -126,11 +126,11 @@ func (s *search) enqueue(current state, matches []found) (pays bool) {
 	return pays
 }
 
-// worthMaking reports whether a match promises enough for all that it would rebuild.
-func (s *search) worthMaking(design *flow.Graph, m found, change float64) bool {
-	affordable := max(narrowReach, int(min(-change/max(s.alone, 1), 1)/reachSaving))
-	tooWide := func(r flow.Replacement) bool { return design.FeedsMore(r.Old, affordable) }
-	return !slices.ContainsFunc(m.replacements, tooWide)
+// affordable reports whether a step promises to save enough for all that it would rebuild.
+func (s *search) affordable(next step, saving float64) bool {
+	limit := max(narrowReach, int(min(saving/max(s.alone, 1), 1)/reachSaving))
+	tooWide := func(r flow.Replacement) bool { return next.from.design.FeedsMore(r.Old, limit) }
+	return !slices.ContainsFunc(next.replacements, tooWide)
 }
 
 // reorder applies a match, for every consumer of the two operations, and adds the state to the alternatives.
