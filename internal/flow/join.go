@@ -18,18 +18,21 @@ type Role string
 func (r Role) Column(id expr.ColumnID) expr.ColumnID { return expr.ColumnID(r) + "/" + id }
 
 // Owns reports whether a column of the join came through this side.
-func (r Role) Owns(id expr.ColumnID) bool { return RoleOf(id) == r }
+func (r Role) Owns(id expr.ColumnID) bool {
+	return len(id) > len(r) && id[len(r)] == '/' && Role(id[:len(r)]) == r
+}
 
 // RoleOf returns the side that a column of a join came through.
 func RoleOf(id expr.ColumnID) Role {
-	role, _, _ := strings.Cut(string(id), "/")
-	return Role(role)
+	if end := strings.IndexByte(string(id), '/'); end >= 0 {
+		return Role(id[:end])
+	}
+	return Role(id)
 }
 
 // Inner returns the ID that a column of a join has in the input that it came through.
 func Inner(id expr.ColumnID) expr.ColumnID {
-	_, inner, _ := strings.Cut(string(id), "/")
-	return expr.ColumnID(inner)
+	return id[min(len(RoleOf(id))+1, len(id)):]
 }
 
 // PathOf returns all the sides that a column came through. The columns of one table have the same.
@@ -142,9 +145,8 @@ func (j *Join) Column(id expr.ColumnID) (Column, bool) {
 
 // SideOf returns the position of the side that a column came through, or -1.
 func (j *Join) SideOf(id expr.ColumnID) int {
-	role := RoleOf(id)
 	for i := range j.Sides {
-		if j.Sides[i].Role == role {
+		if j.Sides[i].Role.Owns(id) {
 			return i
 		}
 	}

@@ -12,7 +12,9 @@ const fewReaders = 6
 
 // withoutLookups returns ways to take lookups out of a join: those that nobody reads, or else one with all that hang
 // on it, which each consumer that reads it then does after its own filter.
-func withoutLookups(design *flow.Graph, join *flow.Join, consumers []flow.Operation) (ways [][]flow.Replacement) {
+func (m *Matcher) withoutLookups(
+	design *flow.Graph, join *flow.Join, consumers []flow.Operation,
+) (ways [][]flow.Replacement) {
 	if !join.HasLookup() {
 		return nil
 	}
@@ -25,8 +27,13 @@ func withoutLookups(design *flow.Graph, join *flow.Join, consumers []flow.Operat
 		}) {
 		return nil
 	}
+	// A lookup on a side with fewer rows than the join is cheap where it is.
+	isLarge := func(role flow.Role) bool { return m.sizes.Rows(join.Side(role).Input) >= m.sizes.Rows(join) }
 	for _, side := range join.Sides {
-		if rest := rolesWithout(join, side); side.Optional && side.Trusted && len(rest) > 1 {
+		if !side.Optional || !side.Trusted || !slices.ContainsFunc(flow.RolesOf(side.On...), isLarge) {
+			continue
+		}
+		if rest := rolesWithout(join, side); len(rest) > 1 {
 			outer, valid := rules.AssociateJoin(join, rest, rules.PlainJoin)
 			ways = append(ways, each(consumers, func(consumer flow.Operation) (flow.Rewrite, bool) {
 				if !valid {

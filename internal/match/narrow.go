@@ -29,7 +29,7 @@ func (m *Matcher) Narrowings(design *flow.Graph, op flow.Operation) [][]flow.Rep
 	case *flow.Aggregate:
 		ways = append(ways, m.regrouped(design, op)...)
 	case *flow.Join:
-		ways = append(ways, withoutLookups(design, op, consumers)...)
+		ways = append(ways, m.withoutLookups(design, op, consumers)...)
 	}
 	return slices.DeleteFunc(ways, func(way []flow.Replacement) bool { return len(way) == 0 })
 }
