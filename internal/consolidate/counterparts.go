@@ -62,7 +62,7 @@ func (s *search) counterparts(design *flow.Graph, added flow.Operation) []flow.O
 				like.add(reader, s.pricer.Rows(reader.Inputs()[0])-s.pricer.Rows(reader)*float64(1+len(expr.Without(theirs, own))))
 			}
 		}
-	case *flow.Function, *flow.Window, *flow.Union:
+	case *flow.Function, *flow.Window, *flow.Limit, *flow.Union:
 		for _, input := range added.Inputs() {
 			for _, reader := range design.Readers(input) {
 				if reader.Kind() == added.Kind() {

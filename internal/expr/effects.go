@@ -33,6 +33,9 @@ func canFail(op Op, typ Type, args []*Expr) bool {
 	case Add, Subtract, Multiply, Negate, Abs:
 		return typ.IsInteger() && resultBits(op, args) >= typ.Bits()-1
 	case Divide, Modulo:
+		if !typ.IsInteger() && excludesZero(args[1]) {
+			return false
+		}
 		return !args[1].IsValue() || args[1].sign() <= 0
 	case Sqrt, Ln, Ln1p, Log10, Exp, Power, Sin, Cos, Tan, Asin, Acos, Character, MakeDate, Single, Fail:
 		return true
@@ -56,6 +59,18 @@ func canFail(op Op, typ Type, args []*Expr) bool {
 	default:
 		return false
 	}
+}
+
+// excludesZero reports whether a number is NULLIF(x, 0), perhaps as a wider type.
+func excludesZero(e *Expr) bool {
+	if e.op == Cast && e.args[0].typ.IsInteger() {
+		return excludesZero(e.args[0])
+	}
+	if e.op != Case || len(e.args) != 3 || !e.args[1].IsNullConstant() || e.args[0].op != Equal {
+		return false
+	}
+	tested, zero := e.args[0].args[0], e.args[0].args[1]
+	return Same(tested, e.args[2]) && zero.IsValue() && strings.Trim(zero.value, "0.") == ""
 }
 
 // resultBits bounds integer arithmetic: the size of its result is at most 2 to that power.

@@ -118,6 +118,9 @@ func describeWindow(window *Window) string {
 
 func describeLimit(limit *Limit) string {
 	text := fmt.Sprintf("%d rows", limit.Count)
+	if limit.Count == AllRows {
+		text = "all rows, the same for every reader"
+	}
 	if limit.Offset > 0 {
 		text += fmt.Sprintf(" after %d", limit.Offset)
 	}

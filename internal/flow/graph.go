@@ -18,7 +18,7 @@ type Graph struct {
 // Node is an operation's place in a graph. It is the zero value for one that is not in the graph.
 type Node struct {
 	Op Operation
-	// Consumers has an entry for each time that the operation is read.
+	// Consumers has an entry for each time that the operation is read, by ID, so that a graph's history leaves no trace.
 	Consumers []Operation
 }
 
@@ -161,7 +161,8 @@ func (g *Graph) retain(op Operation) {
 	for _, input := range op.Inputs() {
 		g.retain(input)
 		node := g.Node(input.ID())
-		node.Consumers = append(slices.Clip(node.Consumers), op)
+		at, _ := slices.BinarySearchFunc(node.Consumers, op, ByID)
+		node.Consumers = slices.Insert(slices.Clip(node.Consumers), at, op)
 		g.setNode(input.ID(), node)
 	}
 }

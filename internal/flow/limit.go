@@ -15,6 +15,9 @@ type SortKey struct {
 	NullsFirst bool `json:"nullsFirst,omitempty"`
 }
 
+// AllRows is a Count that no table reaches, and every engine takes.
+const AllRows = 1 << 61
+
 // Limit keeps Count rows after the first Offset, in an order that may leave ties.
 type Limit struct {
 	properties

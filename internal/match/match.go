@@ -79,7 +79,9 @@ func (m *Matcher) Compare(design *flow.Graph, added, referent flow.Operation) []
 	case *flow.Function:
 		return ofKind(added, referent, functions)
 	case *flow.Window:
-		return ofKind(added, referent, windows)
+		return ofKind(added, referent, m.windows)
+	case *flow.Limit:
+		return ofKind(added, referent, limits)
 	case *flow.Union:
 		return ofKind(added, referent, m.unions)
 	case *flow.Join:

@@ -55,7 +55,8 @@ func TestEveryMatchKeepsTheRowsOfBoth(t *testing.T) {
 		"filters":    func(m *flowtest.Maker, _ uint64) flow.Operation { return m.Filter(m.Filtered(sources[0])) },
 		"functions":  func(m *flowtest.Maker, _ uint64) flow.Operation { return m.Function(sources[0]) },
 		"aggregates": func(m *flowtest.Maker, _ uint64) flow.Operation { return m.Aggregate(m.Filtered(sources[0])) },
-		"windows":    func(m *flowtest.Maker, _ uint64) flow.Operation { return m.Window(sources[0]) },
+		"windows":    func(m *flowtest.Maker, _ uint64) flow.Operation { return m.Window(m.Filtered(sources[0])) },
+		"limits":     func(m *flowtest.Maker, _ uint64) flow.Operation { return m.Limit(sources[0]) },
 		"unions": func(m *flowtest.Maker, _ uint64) flow.Operation {
 			return normal(m.Filtered(m.Union(sources[0], sources[3], m.Source())))
 		},
@@ -65,7 +66,7 @@ func TestEveryMatchKeepsTheRowsOfBoth(t *testing.T) {
 		},
 	} {
 		t.Run(kind, func(t *testing.T) {
-			const enough, most = 500, 5000
+			const enough, most = 500, 20_000
 			for seed, total := uint64(0), 0; total < enough; seed++ {
 				m := flowtest.NewMaker(seed)
 				added, referent := of(m, seed), of(m, seed)

@@ -108,13 +108,18 @@ func canPair(p pair) bool {
 	}
 }
 
+func (s *overlapping) spent() bool { return s.growths > maxGrowths+2*len(s.added.sides) }
+
 // grow adds one linked pair after another. Where two such pairs want the same side, it tries each.
 func (s *overlapping) grow(o overlap) {
-	if s.growths++; s.growths > maxGrowths+len(s.possible) {
+	if s.growths++; s.spent() {
 		return
 	}
 	var first *pair
 	for _, p := range s.possible {
+		if first != nil && s.spent() {
+			return
+		}
 		rival := first == nil || first.added.Role == p.added.Role || first.referent.Role == p.referent.Role
 		if !rival || o.referentRole(p.added.Role) != "" || o.hasReferent(p.referent.Role) {
 			continue

@@ -105,7 +105,19 @@ func (d *Design) Work(requirements []string) engine.Work {
 			graph.Add(scanOthers(target))
 		}
 	}
+	// An Ephemeral requirement's own left joins can repeat its rows, so they stay, whichever of its columns are read.
+	var computed []string
+	for _, op := range graph.Operations() {
+		if result, isResult := op.(*flow.Result); isResult && len(graph.TargetsOf(result.Requirement)) == 0 &&
+			d.entry(result.Requirement).Ephemeral {
+			graph.Add(scanOthers(d.graph.TargetsOf(result.Requirement)[0]))
+			computed = append(computed, result.Requirement)
+		}
+	}
 	graph.Shed()
+	for _, name := range computed {
+		graph.Remove(name)
+	}
 	return d.site.work(graph)
 }
 

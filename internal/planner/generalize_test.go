@@ -1,6 +1,7 @@
 package planner_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -87,7 +88,7 @@ func TestCubesShareTheirJoinsAndAFinerGrouping(t *testing.T) {
 	}
 }
 
-func TestWhatOnlyAReorderingShows(t *testing.T) {
+func TestSharingThatTakesAReordering(t *testing.T) {
 	const contacts = " (select customer_id, note from orders union all select customer_id, page from visit) v "
 	for name, c := range map[string]struct {
 		a, b string
@@ -105,6 +106,21 @@ func TestWhatOnlyAReorderingShows(t *testing.T) {
 		"a join below a union": {
 			"select o.total, c.name from orders o join customer c on c.id = o.customer_id",
 			"select v.note, c.name from" + contacts + "join customer c on c.id = v.customer_id", flow.KindJoin,
+		},
+		"a group that can fail": {
+			"select total::int, status, count(*) from orders where items = 1 group by 1, 2",
+			"select total::int, count(*) from orders where items = 1 group by 1", flow.KindAggregate,
+		},
+		"a guarded quotient": {
+			"select status, sum(total / nullif(items, 0)) from orders group by 1",
+			"select sum(total / nullif(items, 0)) from orders where status <> 'void'", flow.KindAggregate,
+		},
+		"a filter on a partition": {
+			"select rank() over (partition by status order by total) from orders",
+			"select rank() over (partition by status order by total) from orders where status <> 'void'", flow.KindWindow,
+		},
+		"a shorter limit": {
+			"select id from orders order by total limit 100", "select note from orders order by total limit 10", flow.KindLimit,
 		},
 		"windows that sort alike": {
 			"select rank() over (partition by status order by total) from orders",
@@ -171,6 +187,61 @@ func TestRemovingOneNarrowsWhatWasWidenedForIt(t *testing.T) {
 				t.Errorf("got\n%s\nwhere those two alone make\n%s", text, afresh.Summary().Text())
 			}
 		})
+	}
+}
+
+func TestAFewThatAreLeftCostNoMoreThanMergedAfresh(t *testing.T) {
+	var all requirements
+	for i, dimension := range []string{
+		"orders.status", "product.category", "orders.customer.segment", "orders.ship_to.name", "quantity > 1", "orders.items > 2",
+	} {
+		all = append(all, cube(fmt.Sprint("a", i), dimension), cube(fmt.Sprint("b", i), dimension, "orders.bill_to = 'ES'"))
+	}
+	merged := plan(t, nil, all...)
+	for i := range len(all) - 2 {
+		for _, left := range []requirements{all[i : i+1], all[i : i+3]} {
+			if got, afresh := plan(t, merged, left...).Cost(), plan(t, nil, left...).Cost(); got.Consolidated > afresh.Consolidated {
+				t.Errorf("%d from %s on cost %v, and afresh %v", len(left), left[0].Name, got, afresh)
+			}
+		}
+	}
+}
+
+func TestAWithQueryOfFloatsIsComputedOnceForAllItsReaders(t *testing.T) {
+	design := view{summary: plan(t, nil, shop.SQL("a", `with t as (
+		select product_id, sum(sqrt(price::float8)) as s from line group by 1
+	) select count(*) from t where product_id < 4 and s in (select s from t)`)).Summary()}
+	sums := slices.DeleteFunc(design.ofKind(flow.KindAggregate), func(op operation) bool {
+		return !strings.Contains(op.Description, "sqrt")
+	})
+	if len(sums) != 1 {
+		t.Errorf("the sum is computed %d times:\n%s", len(sums), design.summary.Text())
+	}
+}
+
+func TestAnEphemeralKeepsItsLeftJoinThoughNoReaderWantsItsColumns(t *testing.T) {
+	design := plan(t, nil,
+		ephemeral(shop.SQL("q0", `select o.status, count(*) as n, max(c.name) as m
+			from orders o left join customer c on c.id = o.customer_id group by 1`)),
+		shop.SQL("q1", "select status, n from warehouse.q0"), shop.SQL("q2", "select status, sum(total) from orders group by 1"))
+	if checked := checkedKeys(design, "q1", "q2"); !slices.Equal(checked, []string{"customer"}) {
+		t.Errorf("the keys of %v are checked:\n%s", checked, design.Summary().Text())
+	}
+}
+
+// Any step of planning that grew exponentially would never end on these.
+func TestLongChainsOfJoinsArePlanned(t *testing.T) {
+	left, inner := "select count(*) from customer c0, customer c1", "select count(*) from orders c1"
+	for i := 2; i < 40; i++ {
+		left += fmt.Sprintf(" left join customer c%d on c%[1]d.id = c%d.id and c%[1]d.name = c%[3]d.name", i, i-1, i-2)
+		inner += fmt.Sprintf(" join orders c%d on c%[1]d.id = c%d.id", i, i-1)
+	}
+	left = strings.Replace(left, ", customer c1", " join customer c1 using (id)", 1)
+	design := plan(t, nil, shop.SQL("a", left+" where c39.vip"), shop.SQL("b", inner), shop.SQL("c", inner+" where c3.items > 2"))
+	for _, requirement := range design.Requirements() {
+		if !requirement.Accepted {
+			t.Errorf("%s: %s", requirement.Name, requirement.Message)
+		}
 	}
 }
 

@@ -8,14 +8,49 @@ import (
 	"coal.dev/coal/internal/consolidate"
 )
 
-// consolidate brings a referent, which has the merged entries, in line with the design's, and makes it the design.
+// fewRequirements is the number up to which merging all afresh takes a moment.
+const fewRequirements = 8
+
+// consolidate makes the design from a referent that has the merged entries. Narrowing undoes most of what was done for
+// those that have gone, but not all; so where it is likely to pay, merging afresh is tried too.
 func (d *Design) consolidate(merged map[string]*entry, referent *consolidate.Referent) {
+	gone, accepted := len(merged), 0
+	for _, e := range d.entries {
+		if e.Accepted {
+			accepted++
+		}
+		if e.Accepted && merged[e.Name] != nil && merged[e.Name].Flow == e.Flow {
+			gone--
+		}
+	}
+	defect := guard(func() error {
+		d.update(merged, referent)
+		return nil
+	})
+	dearer := len(merged) > 0 && d.cost.Consolidated > d.cost.Separate
+	if defect == nil && !dearer && (gone == 0 || accepted > max(fewRequirements, len(merged)/2)) {
+		return
+	}
+	updated, outcomes := *d, make([]entry, len(d.entries))
+	for i, e := range d.entries {
+		outcomes[i] = *e
+	}
+	if d.update(nil, d.site.emptyReferent()); defect == nil && updated.cost.Consolidated <= d.cost.Consolidated {
+		*d = updated
+		for i, e := range d.entries {
+			*e = outcomes[i]
+		}
+	}
+}
+
+// update brings a referent, which has the merged entries, in line with the design's, and makes it the design.
+func (d *Design) update(merged map[string]*entry, referent *consolidate.Referent) {
 	staying := d.staying(func(e *entry) bool { return merged[e.Name] != nil && merged[e.Name].Flow == e.Flow })
 	if keepOnly(referent, staying) {
 		// One that is left with no work to share starts again from its own flow, and so costs no more than that.
 		shares := func(e *entry) bool {
 			_, shared, sources := referent.Shared(e.Name)
-			return shared > sources || len(staying) > 1 && referent.Graph().Has(e.own)
+			return shared > sources || referent.Graph().Has(e.own)
 		}
 		staying = d.staying(func(e *entry) bool { return staying[e.Name] && shares(e) })
 		keepOnly(referent, staying)

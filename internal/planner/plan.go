@@ -95,9 +95,6 @@ func (s *site) plan(entries, earlier []*entry, referent *consolidate.Referent) (
 			e.alone = referent.Price(flow.NewGraph(e.own))
 		}
 	}
-	if design.consolidate(merged, referent); len(merged) > 0 && design.cost.Consolidated > design.cost.Separate {
-		// What was reordered for requirements that have since gone no longer pays.
-		design.consolidate(nil, s.emptyReferent())
-	}
+	design.consolidate(merged, referent)
 	return design, nil
 }

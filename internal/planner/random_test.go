@@ -1,6 +1,8 @@
 package planner
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -38,12 +40,36 @@ func interpretHistory(design *v1alpha1.EtlDesign, history randomdesign.History, 
 	}()
 	var planned *Design
 	for step, requirements := range append(slices.Clip(history), history[len(history)-1].Halved()) {
-		if planned, err = Plan(design, requirements.Resources(), planned); err == nil {
-			err = interpretStep(planned, seed+uint64(step))
+		before := planned
+		if planned, err = Plan(design, requirements.Resources(), before); err == nil {
+			err = errors.Join(interpretStep(planned, seed+uint64(step)), sameFromStored(design, requirements, before, planned))
 		}
 		if err != nil {
 			return fmt.Errorf("step %d: %w", step, err)
 		}
+	}
+	return nil
+}
+
+// sameFromStored demands that a design in memory, which remembers much, leads to the bytes that its design.json does.
+func sameFromStored(design *v1alpha1.EtlDesign, requirements randomdesign.Requirements, before, planned *Design) error {
+	if before == nil {
+		return nil
+	}
+	stored, err := before.Encode()
+	if err == nil {
+		before, err = Decode(stored)
+	}
+	if err != nil {
+		return err
+	}
+	again, err := Plan(design, requirements.Resources(), before)
+	if err != nil {
+		return err
+	}
+	want, wantErr := planned.Encode()
+	if got, err := again.Encode(); err != nil || wantErr != nil || !bytes.Equal(got, want) {
+		return errors.Join(errors.New("planned from design.json, the design is another"), err, wantErr)
 	}
 	return nil
 }

@@ -100,7 +100,7 @@ func (p *joinParts) requireSides(predicates []*expr.Expr) []*expr.Expr {
 		i := slices.IndexFunc(p.sides, func(side flow.Side) bool {
 			rejects := func(predicate *expr.Expr) bool { return predicate.RejectsNull(side.Role.Owns) }
 			return side.Optional && expr.AllMovable(side.On) &&
-				paddedRowsRejected.holds(slices.ContainsFunc(predicates, rejects)) && p.canRequire(side)
+				paddedRowsRejected.holds(slices.ContainsFunc(predicates, rejects)) && p.canRequire(side, map[flow.Role]bool{})
 		})
 		if i < 0 {
 			return predicates
@@ -112,12 +112,16 @@ func (p *joinParts) requireSides(predicates []*expr.Expr) []*expr.Expr {
 
 // canRequire reports whether a side's ON will read only required sides, as a condition must: each optional
 // side that it reads has to be one that it rejects in turn.
-func (p *joinParts) canRequire(side flow.Side) bool {
+func (p *joinParts) canRequire(side flow.Side, asked map[flow.Role]bool) bool {
+	if asked[side.Role] { // Had the answer been no, nobody would ask again.
+		return true
+	}
+	asked[side.Role] = true
 	on := expr.AllOf(side.On...)
 	return !slices.ContainsFunc(p.sides, func(other flow.Side) bool {
 		if !other.Optional || other.Role == side.Role || !slices.Contains(flow.RolesOf(on), other.Role) {
 			return false
 		}
-		return !expr.AllMovable(other.On) || !on.RejectsNull(other.Role.Owns) || !p.canRequire(other)
+		return !expr.AllMovable(other.On) || !on.RejectsNull(other.Role.Owns) || !p.canRequire(other, asked)
 	})
 }

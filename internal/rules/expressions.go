@@ -65,8 +65,11 @@ func Follows(e *expr.Expr, groups []*expr.Expr) bool {
 	if e.Op() == expr.Constant || expr.Contains(groups, e) {
 		return true
 	}
-	return e.Op() != expr.Column &&
-		!slices.ContainsFunc(e.Args(), func(arg *expr.Expr) bool { return !Follows(arg, groups) })
+	// 0 and -0 are one group, and a function such as atan2 tells them apart.
+	compares := e.Op().IsComparison() || e.Op() == expr.In || e.Op() == expr.IsNull
+	return e.Op() != expr.Column && !slices.ContainsFunc(e.Args(), func(arg *expr.Expr) bool {
+		return !Follows(arg, groups) || !compares && arg.Type().IsFloat() && arg.Op() != expr.Constant
+	})
 }
 
 // overGroups restates expressions over an aggregate's input as expressions over its groups, if all can be.

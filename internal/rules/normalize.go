@@ -9,7 +9,8 @@ import (
 // Normalize returns a requirement's flow as it would best run alone: filters as early as they can be, joins and
 // unions as wide, and nothing computed in vain. Flows that differ only in how they were written then come out the same.
 func Normalize(target *flow.Target) *flow.Target {
-	normal := flow.NewGraph(flow.AsTarget(flow.Transform(normalize)(target))).Slice(func(string) bool { return true })
+	normal := flow.NewGraph(flow.AsTarget(flow.Transform(normalize)(pinned(target))))
+	normal.Shed()
 	markUnread(normal)
 	return normal.Targets()[0]
 }

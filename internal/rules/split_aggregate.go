@@ -12,7 +12,7 @@ var (
 	// A customer who buys in two months is one buyer of the year.
 	splitMeasuresRollUp = demand("no measure that is rolled up is DISTINCT, or ordered")
 	// The coarse aggregate's readers never asked for them.
-	finerGroupsMovable = demand("the finer groups can neither fail nor vary")
+	finerGroupsMovable = demand("the groups that a finer aggregate adds can neither fail nor vary")
 	// A global aggregate gives a row for no input.
 	finerHasGroup = demand("no roll-up reads a global aggregate")
 )
@@ -37,7 +37,8 @@ func rolledUp(measure flow.Measure, partial *expr.Expr) flow.Measure {
 func SplitAggregate(coarse *flow.Aggregate, finer []*expr.Expr) (flow.Rewrite, bool) {
 	groups, follow := overGroups(coarse.Groups, finer)
 	if !coarseFollowsFromFine.holds(follow) || !splitMeasuresRollUp.holds(canRollUp(coarse.Measures...)) ||
-		!finerHasGroup.holds(len(finer) > 0) || !finerGroupsMovable.holds(expr.AllMovable(finer)) || flow.Arbitrary(coarse) {
+		!finerHasGroup.holds(len(finer) > 0) || flow.Arbitrary(coarse) ||
+		!finerGroupsMovable.holds(expr.AllMovable(expr.Without(finer, coarse.Groups))) {
 		return flow.Rewrite{}, false
 	}
 	fine := flow.NewAggregate(coarse.Input, finer, coarse.Measures)

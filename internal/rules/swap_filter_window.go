@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"coal.dev/coal/internal/expr"
 	"coal.dev/coal/internal/flow"
 )
@@ -9,7 +11,10 @@ var (
 	// Any other filter changes the ranks and sums of the rows that it keeps.
 	filterReadsPartition = demand("a filter that passes a window keeps or drops whole partitions")
 	// Each reader of a WITH query must see the same row numbers among ties.
-	passedWindowStable = demand("no filter passes a window whose result is arbitrary")
+	passedWindowStable   = demand("no filter passes a window whose result is arbitrary")
+	raisedReadsPartition = demand("a filter that goes above a window keeps or drops whole partitions")
+	// It will see the rows that the filter removed.
+	widenedWindowMovable = demand("a window that passes a filter can neither fail nor vary")
 )
 
 // SwapFilterWindow moves predicates below the window that feeds them.
@@ -21,4 +26,14 @@ func SwapFilterWindow(filter *flow.Filter, window *flow.Window) (flow.Rewrite, b
 		return flow.Rewrite{}, false
 	}
 	return around(window, below, above), true
+}
+
+// SwapWindowFilter is the reverse: it moves a filter above the window that it feeds.
+func SwapWindowFilter(window *flow.Window, filter *flow.Filter) (flow.Rewrite, bool) {
+	splits := func(predicate *expr.Expr) bool { return !Follows(predicate, window.Partition) }
+	if !raisedReadsPartition.holds(!slices.ContainsFunc(filter.Predicates, splits)) ||
+		!widenedWindowMovable.holds(filter.Movable() && expr.AllMovable(window.ExprsFor(window.Calls))) {
+		return flow.Rewrite{}, false
+	}
+	return window.Over([]flow.Rewrite{flow.Keep(filter.Input)}).Filtered(filter.Predicates), true
 }

@@ -207,6 +207,15 @@ var everyRule = []rule{
 		stacked(SwapFilterWindow, filterOf, over(maker.Window)),
 	},
 	{
+		"SwapWindowFilter", []condition{raisedReadsPartition, widenedWindowMovable},
+		stacked(SwapWindowFilter, maker.Window, over(filterOf)),
+	},
+	{"SplitLimit", []condition{limitsSortAlike, limitLiesWithin}, func(m maker) (flow.Operation, application) {
+		input := m.Source()
+		short, long := m.Limit(input), m.Limit(input)
+		return short, func() (flow.Rewrite, bool) { return SplitLimit(short, long) }
+	}},
+	{
 		"SwapFunctions", []condition{functionsIndependent, passedFunctionsAlike},
 		stacked(SwapFunctions, functionOf, over(functionOf)),
 	},

@@ -24,6 +24,10 @@ func TestABrokenDeclarationFailsOnlyThoseWhoRelyOnIt(t *testing.T) {
 	cases := []testCase{
 		{Name: "by-key", Spec: byCountry, Fails: []string{"country", "ES"}},
 		{Name: "by-join", SQL: "select n.name, count(*) from orders o left join country n on n.code = o.ship_to group by 1"},
+		// Merged, the first reads a join that looks countries up for the second.
+		{Name: "lacks-it", SQL: "select o.status, count(*) from line join orders o on o.id = order_id group by 1"},
+		{Name: "has-it", SQL: `select n.name, count(*) from line join orders o on o.id = order_id
+			join country n on n.code = o.bill_to group by 1`},
 		// The coarse one is merged to read the fine one, and so the column that it never asked for.
 		{Name: "fine", SQL: "select vip, extract(year from joined) from customer group by 1, 2", Fails: []string{"joined"}},
 		{Name: "coarse", SQL: "select vip, count(*) from customer group by 1"},

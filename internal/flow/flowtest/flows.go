@@ -172,6 +172,12 @@ func (m *Maker) Window(input flow.Operation) *flow.Window {
 	return flow.NewWindow(input, m.Groups(input), []flow.Ordering{{Value: m.Column(input)}}, []flow.Call{call})
 }
 
+// Limit returns a few rows of an input, by its last column.
+func (m *Maker) Limit(input flow.Operation) *flow.Limit {
+	ids := input.Schema().IDs()
+	return flow.NewLimit(input, []flow.SortKey{{Column: ids[len(ids)-1], Descending: m.OneIn(4)}}, m.Int64N(2), m.Int64N(4))
+}
+
 // Projection returns an operation with one column less, if it has several.
 func (m *Maker) Projection(input flow.Operation) flow.Operation {
 	ids := input.Schema().IDs()

@@ -66,3 +66,19 @@
     select n.name as country, b.name as billed, avg(items) as mean from orders o left join customer c on c.id = o.customer_id
     left join country n on n.code = c.country left join country b on b.code = o.bill_to
     where status <> 'void' and c.vip is not true group by 1, 2
+
+# 0 and -0 are one group, but not one argument of atan2.
+- {name: by-zero, sql: "select (total - 500)::float8 * 0 as zero, count(*) as n from orders group by 1"}
+- {name: below-zero, sql: "select count(*) as n from orders where atan2((total - 500)::float8 * 0, -1) < 0"}
+
+# A sum of floats that two parts of a query read.
+- name: floats-read-twice
+  sql: |
+    with t as (select product_id, sum(sqrt(price::float8)) as s from line group by 1)
+    select count(*) as n from t where product_id < 40 and s in (select s from t)
+
+# A window under a filter on its partition, and a limit inside a longer one.
+- {name: ranks, sql: "select id, rank() over (partition by status order by total) as place from orders"}
+- {name: paid-ranks, sql: "select id, dense_rank() over (partition by status order by total) as place from orders where status <> 'void'"}
+- {name: top-100, sql: "select id, total from orders order by id desc limit 100"}
+- {name: second-10, sql: "select note from orders order by id desc limit 10 offset 10"}
