@@ -1,6 +1,7 @@
 package conformance_test
 
 import (
+	"strings"
 	"testing"
 
 	"coal.dev/coal/api/v1alpha1"
@@ -24,13 +25,26 @@ func TestABrokenDeclarationFailsOnlyThoseWhoRelyOnIt(t *testing.T) {
 	cases := []testCase{
 		{Name: "by-key", Spec: byCountry, Fails: []string{"country", "ES"}},
 		{Name: "by-join", SQL: "select n.name, count(*) from orders o left join country n on n.code = o.ship_to group by 1"},
-		// Merged, the first reads a join that looks countries up for the second.
-		{Name: "lacks-it", SQL: "select o.status, count(*) from line join orders o on o.id = order_id group by 1"},
-		{Name: "has-it", SQL: `select n.name, count(*) from line join orders o on o.id = order_id
-			join country n on n.code = o.bill_to group by 1`},
 		// The coarse one is merged to read the fine one, and so the column that it never asked for.
 		{Name: "fine", SQL: "select vip, extract(year from joined) from customer group by 1, 2", Fails: []string{"joined"}},
 		{Name: "coarse", SQL: "select vip, count(*) from customer group by 1"},
 	}
 	onEachEngine(t, func(t *testing.T, engine v1alpha1.Engine) { db.check(t, shop.Design(engine), cases) })
+}
+
+func TestABrokenKeyUnderALookupRepeatsNoRowOfThoseWhoNeverJoinedIt(t *testing.T) {
+	db := newShop(t)
+	db.exec(t, "alter table country drop constraint country_pkey; insert into country values ('ES', 'Spain', 'Europe')")
+	const lines = " from line join orders o on o.id = order_id "
+	cases := []testCase{
+		{Name: "has-it", SQL: "select n.name, count(*)" + lines + "join country n on n.code = o.bill_to group by 1"},
+		{Name: "lacks-it", SQL: "select o.status, count(*)" + lines + "group by 1", Retried: true},
+	}
+	onEachEngine(t, func(t *testing.T, engine v1alpha1.Engine) {
+		design := shop.Design(engine)
+		if text := plan(t, design, cases).Summary().Text(); !strings.Contains(text, "left on") {
+			t.Fatalf("no table is looked up:\n%s", text)
+		}
+		db.check(t, design, cases)
+	})
 }

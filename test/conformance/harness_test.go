@@ -55,6 +55,8 @@ type testCase struct {
 	// Refused and Fails have words that the message must hold.
 	Refused []string `json:"refused"`
 	Fails   []string `json:"fails"`
+	// Retried is set if it may fail merged, and succeed alone.
+	Retried bool `json:"-"`
 }
 
 func (c testCase) table() string { return strings.ReplaceAll(c.Name, "-", "_") }
@@ -160,7 +162,7 @@ func (db database) run(t *testing.T, planned *planner.Design, cases []testCase) 
 		t.Fatalf("the run failed: %s\n%s", result.Error, log.String())
 	}
 	// Running requirements apart after a failure gives right tables too, and would hide a merged flow that is broken.
-	anyFails := slices.ContainsFunc(cases, func(c testCase) bool { return c.Fails != nil })
+	anyFails := slices.ContainsFunc(cases, func(c testCase) bool { return c.Fails != nil || c.Retried })
 	if attempts := strings.Count(log.String(), "running "); !anyFails && attempts != 1 {
 		t.Errorf("the run took %d attempts, want 1:\n%s", attempts, log.String())
 	}
