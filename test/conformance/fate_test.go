@@ -37,8 +37,8 @@ func TestABrokenKeyUnderALookupRepeatsNoRowOfThoseWhoNeverJoinedIt(t *testing.T)
 	db.exec(t, "alter table country drop constraint country_pkey; insert into country values ('ES', 'Spain', 'Europe')")
 	const lines = " from line join orders o on o.id = order_id "
 	cases := []testCase{
-		{Name: "has-it", SQL: "select n.name, count(*)" + lines + "join country n on n.code = o.bill_to group by 1"},
-		{Name: "lacks-it", SQL: "select o.status, count(*)" + lines + "group by 1", Retried: true},
+		{Name: "has-it", SQL: "select n.name, price" + lines + "join country n on n.code = o.bill_to"},
+		{Name: "lacks-it", SQL: "select o.status, price" + lines, Retried: true},
 	}
 	onEachEngine(t, func(t *testing.T, engine v1alpha1.Engine) {
 		design := shop.Design(engine)
