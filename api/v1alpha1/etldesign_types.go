@@ -108,7 +108,7 @@ type Search struct {
 	// +optional
 	MaxStates int32 `json:"maxStates,omitempty"`
 
-	// WithoutR1 makes the search also reorder operations that match fully as they stand. That takes far more states.
+	// WithoutR1 makes the search also reorder operations that match fully as they stand. That takes more states.
 	// +optional
 	WithoutR1 bool `json:"withoutR1,omitempty"`
 }

@@ -200,7 +200,7 @@ spec:
                     type: integer
                   withoutR1:
                     description: WithoutR1 makes the search also reorder operations
-                      that match fully as they stand. That takes far more states.
+                      that match fully as they stand. That takes more states.
                     type: boolean
                 type: object
               sources:

@@ -84,7 +84,13 @@ func (s *search) run(target *flow.Target) {
 		if best = min(best, current.cost); s.outcome.Exhausted {
 			return
 		}
-		s.extend(current)
+		if idle < s.limits.Patience || s.limits.Exhaustive {
+			s.extend(current)
+		} else { // Its last chance is in what stands on its match, not in reordering that again.
+			s.enqueue(current, s.explore(current.design, func(op flow.Operation) bool {
+				return !isFilter(op) && op.Kind() != next.shared.Kind()
+			}))
+		}
 	}
 }
 

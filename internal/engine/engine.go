@@ -13,8 +13,10 @@ type Engine interface {
 	// Model prices operations on this engine.
 	Model() cost.Model
 	// Generate returns files by name; the same work gives the same bytes. They hold no credentials.
-	// An error names what the engine cannot do: the planner tries each requirement alone, and refuses it with that.
+	// An error names what the engine cannot do.
 	Generate(work Work) (map[string][]byte, error)
+	// Check returns the error that Generate would. The planner tries each requirement alone, and refuses it with that.
+	Check(work Work) error
 }
 
 // Work is a plan, with where it reads and writes.

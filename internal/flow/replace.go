@@ -57,8 +57,8 @@ func (g *Graph) replaceTarget(old, replacement *Target) {
 // Preview tells how many readers each operation would gain or lose by replacements, up to the replaced ones: it
 // leaves out that their consumers would be rebuilt. An operation with no readers is not in the graph.
 func (g *Graph) Preview(replacements []Replacement, visit func(op Operation, before, after int)) {
-	var touched []Operation
-	readers := map[ID]int{}
+	const usually = 32
+	touched, readers := make([]Operation, 0, usually), make(map[ID]int, usually)
 	var change func(op Operation, by int)
 	change = func(op Operation, by int) {
 		before, seen := readers[op.ID()]

@@ -32,7 +32,7 @@ func (m *Matcher) generalOf(o overlap, added, referent form) general {
 		required[p.referent.Role] = p.required()
 	}
 	for _, p := range o {
-		side := p.referent
+		side := *p.referent
 		switch {
 		case p.required() && p.added.Input.ID() != p.referent.Input.ID():
 			side.Input = m.commonFilter(p.added.Input, p.referent.Input)

@@ -114,7 +114,7 @@ func (m *Matcher) forms(added, referent form) []Match {
 	// A lookup on one of the smaller tables costs little, and may serve many.
 	small := func(side flow.Side) bool { return size(side) < largest }
 	trifling := func(o overlap) bool {
-		return !slices.ContainsFunc(o, func(p pair) bool { return size(p.added) >= largest*minOverlap })
+		return !slices.ContainsFunc(o, func(p pair) bool { return size(*p.added) >= largest*minOverlap })
 	}
 	var generals []general
 	found := slices.DeleteFunc(overlaps(added.parts, referent.parts), trifling)

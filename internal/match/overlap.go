@@ -17,7 +17,7 @@ type parts struct {
 }
 
 // pair is a side of the new join, and the side of the referent's join that it is to be.
-type pair struct{ added, referent flow.Side }
+type pair struct{ added, referent *flow.Side }
 
 func (p pair) required() bool { return !p.added.Optional && !p.referent.Optional }
 
@@ -71,9 +71,9 @@ type overlapping struct {
 // overlaps returns the overlaps that no other contains, the largest first.
 func overlaps(added, referent parts) []overlap {
 	search := overlapping{added: added, referent: referent}
-	for _, offered := range referent.sides {
-		for _, wanted := range added.sides {
-			if p := (pair{wanted, offered}); canPair(p) {
+	for offered := range referent.sides {
+		for wanted := range added.sides {
+			if p := (pair{&added.sides[wanted], &referent.sides[offered]}); canPair(p) {
 				search.possible = append(search.possible, p)
 			}
 		}
@@ -116,7 +116,7 @@ func (s *overlapping) grow(o overlap) {
 		return
 	}
 	var first *pair
-	for _, p := range s.possible {
+	for i, p := range s.possible {
 		if first != nil && s.spent() {
 			return
 		}
@@ -126,7 +126,7 @@ func (s *overlapping) grow(o overlap) {
 		}
 		if grown := append(slices.Clip(o), p); s.links(grown) {
 			if s.grow(grown); first == nil {
-				first = &p
+				first = &s.possible[i]
 			}
 		}
 	}

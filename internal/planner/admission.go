@@ -73,10 +73,7 @@ func (a *admission) admit(e *entry) {
 	if err == nil {
 		e.accept(own)
 		if previous := a.merged[e.Name]; previous == nil || previous.Flow != e.Flow {
-			err = guard(func() error {
-				_, err := a.site.engine.Generate(a.site.work(flow.NewGraph(own)))
-				return err
-			})
+			err = guard(func() error { return a.site.engine.Check(a.site.work(flow.NewGraph(own))) })
 		}
 	}
 	if err != nil {

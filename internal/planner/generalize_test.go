@@ -193,14 +193,16 @@ func TestRemovingOneNarrowsWhatWasWidenedForIt(t *testing.T) {
 func TestAFewThatAreLeftCostNoMoreThanMergedAfresh(t *testing.T) {
 	var all requirements
 	for i, dimension := range []string{
-		"orders.status", "product.category", "orders.customer.segment", "orders.ship_to.name", "quantity > 1", "orders.items > 2",
+		"orders.status", "product.category", "orders.customer.segment", "orders.ship_to.name",
+		"quantity > 1", "orders.items > 2",
 	} {
 		all = append(all, cube(fmt.Sprint("a", i), dimension), cube(fmt.Sprint("b", i), dimension, "orders.bill_to = 'ES'"))
 	}
 	merged := plan(t, nil, all...)
 	for i := range len(all) - 2 {
 		for _, left := range []requirements{all[i : i+1], all[i : i+3]} {
-			if got, afresh := plan(t, merged, left...).Cost(), plan(t, nil, left...).Cost(); got.Consolidated > afresh.Consolidated {
+			got, afresh := plan(t, merged, left...).Cost(), plan(t, nil, left...).Cost()
+			if got.Consolidated > afresh.Consolidated {
 				t.Errorf("%d from %s on cost %v, and afresh %v", len(left), left[0].Name, got, afresh)
 			}
 		}
@@ -223,7 +225,8 @@ func TestAnEphemeralKeepsItsLeftJoinThoughNoReaderWantsItsColumns(t *testing.T) 
 	design := plan(t, nil,
 		ephemeral(shop.SQL("q0", `select o.status, count(*) as n, max(c.name) as m
 			from orders o left join customer c on c.id = o.customer_id group by 1`)),
-		shop.SQL("q1", "select status, n from warehouse.q0"), shop.SQL("q2", "select status, sum(total) from orders group by 1"))
+		shop.SQL("q1", "select status, n from warehouse.q0"),
+		shop.SQL("q2", "select status, sum(total) from orders group by 1"))
 	if checked := checkedKeys(design, "q1", "q2"); !slices.Equal(checked, []string{"customer"}) {
 		t.Errorf("the keys of %v are checked:\n%s", checked, design.Summary().Text())
 	}
@@ -237,7 +240,8 @@ func TestLongChainsOfJoinsArePlanned(t *testing.T) {
 		inner += fmt.Sprintf(" join orders c%d on c%[1]d.id = c%d.id", i, i-1)
 	}
 	left = strings.Replace(left, ", customer c1", " join customer c1 using (id)", 1)
-	design := plan(t, nil, shop.SQL("a", left+" where c39.vip"), shop.SQL("b", inner), shop.SQL("c", inner+" where c3.items > 2"))
+	design := plan(t, nil,
+		shop.SQL("a", left+" where c39.vip"), shop.SQL("b", inner), shop.SQL("c", inner+" where c3.items > 2"))
 	for _, requirement := range design.Requirements() {
 		if !requirement.Accepted {
 			t.Errorf("%s: %s", requirement.Name, requirement.Message)

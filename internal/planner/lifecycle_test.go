@@ -77,6 +77,28 @@ func TestFormatVersion1OpensWholeAndStartsNoRun(t *testing.T) {
 	}
 }
 
+// The second fixture has what version 1 has gained: lookups, windows, series, readers and the search's settings.
+func TestFormatVersion1WithItsLaterFieldsOpensWhole(t *testing.T) {
+	stored, err := os.ReadFile("testdata/design-v1-generalized.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	design, got := decode(t, stored), map[string]string{}
+	for _, requirement := range design.Requirements() {
+		got[requirement.Name] = requirement.Fingerprint
+	}
+	want := map[string]string{
+		"by-segment": "aedfa1e7111940d2f429b709521fc4ed",
+		"by-status":  "80e7246da05901614ef46f8514299da5",
+		"notes":      "e5069a6f6ea95584b66060b49d52975f",
+		"podium":     "5b532d06a5b0a79edadbf6bc1b72f0b9",
+		"ranked":     "8fc0d2076529ad702ba1255e06759da6",
+	}
+	if resource, _ := design.Resources(); !maps.Equal(got, want) || resource.Spec.Search.MaxStates != 500 {
+		t.Errorf("got %#v, with the search %+v", got, resource.Spec.Search)
+	}
+}
+
 func TestADamagedFlowIsPlannedAgainFromTheSpecs(t *testing.T) {
 	whole := encode(t, plan(t, nil, everyKind()...))
 	for old, damage := range map[string]string{

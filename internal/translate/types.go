@@ -16,12 +16,15 @@ var kinds = map[string]expr.Kind{
 	"date": expr.Date, "timestamp": expr.Timestamp, "timestamptz": expr.Instant,
 }
 
-// serials are how a table is declared with integers that it numbers itself.
-var serials = map[string]expr.Kind{"smallserial": expr.SmallInt, "serial": expr.Integer, "bigserial": expr.BigInt}
+// plainTypes need no parser: the serials, which only a table's declaration knows, and the commonest types.
+var plainTypes = map[string]expr.Kind{
+	"smallserial": expr.SmallInt, "serial": expr.Integer, "bigserial": expr.BigInt,
+	"integer": expr.Integer, "bigint": expr.BigInt, "text": expr.Text, "date": expr.Date, "boolean": expr.Boolean,
+}
 
 // ParseType reads the PostgreSQL name of a type.
 func ParseType(name string) (expr.Type, error) {
-	if kind, found := serials[name]; found {
+	if kind, found := plainTypes[name]; found {
 		return expr.Of(kind), nil
 	}
 	cast, err := catch(func() *pg.TypeCast { return parseExpression("null::" + name).GetTypeCast() })

@@ -42,6 +42,19 @@ func (kettle) Generate(work engine.Work) (map[string][]byte, error) {
 	return files, nil
 }
 
+// Check leaves out the XML, which takes longest and cannot fail.
+func (kettle) Check(work engine.Work) error {
+	if err := checkConnections(work); err != nil {
+		return err
+	}
+	for _, stage := range split(work.Plan) {
+		if _, err := build(work, stage); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func checkConnections(work engine.Work) error {
 	for _, read := range work.Plan.Reads() {
 		if _, found := work.Connections[read.Table.Connection]; !found {

@@ -26,3 +26,8 @@ func (duckDB) Generate(work engine.Work) (map[string][]byte, error) {
 	}
 	return map[string][]byte{MainFile: []byte(text)}, nil
 }
+
+func (d duckDB) Check(work engine.Work) error {
+	_, err := d.Generate(work)
+	return err
+}

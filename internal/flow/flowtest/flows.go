@@ -175,7 +175,8 @@ func (m *Maker) Window(input flow.Operation) *flow.Window {
 // Limit returns a few rows of an input, by its last column.
 func (m *Maker) Limit(input flow.Operation) *flow.Limit {
 	ids := input.Schema().IDs()
-	return flow.NewLimit(input, []flow.SortKey{{Column: ids[len(ids)-1], Descending: m.OneIn(4)}}, m.Int64N(2), m.Int64N(4))
+	order := []flow.SortKey{{Column: ids[len(ids)-1], Descending: m.OneIn(4)}}
+	return flow.NewLimit(input, order, m.Int64N(2), m.Int64N(4))
 }
 
 // Projection returns an operation with one column less, if it has several.
