@@ -64,6 +64,7 @@ func TestEstimates(t *testing.T) {
 	retail := flow.NewFilter(customers, is("customer:segment", "retail"))
 	either := flow.NewFilter(customers,
 		expr.Test(expr.In, column("customer:segment"), expr.String("retail"), expr.String("trade")))
+	early := expr.Test(expr.Less, column(segment), expr.String("m"))
 	inner, left := star(false, customers), star(true, customers)
 	for name, c := range map[string]struct {
 		op   flow.Operation
@@ -75,6 +76,7 @@ func TestEstimates(t *testing.T) {
 		"the same above a left join":     {flow.NewFilter(left, is(segment, "retail")), 1e6 / 25},
 		"the same after a weaker one":    {flow.NewFilter(star(false, either), is(segment, "retail")), 1e6 / 25},
 		"a filter of an optional side":   {star(true, retail), 1e6},
+		"an OR of all values":            {flow.NewFilter(inner, expr.AnyOf(early, expr.Negation(early))), 1e6},
 		"groups":                         {by(inner, segment, channel), 25 * 25},
 		"groups that a key determines":   {by(inner, id, segment, name), 1000},
 		"a roll-up":                      {by(by(inner, segment, channel, name), segment, channel), 25 * 25},

@@ -72,11 +72,7 @@ func (c columns) share(predicate *expr.Expr) float64 {
 	case expr.And:
 		return c.selectivity(args)
 	case expr.Or:
-		none := 1.0
-		for _, branch := range args {
-			none *= 1 - c.share(branch)
-		}
-		return 1 - none
+		return c.eitherShare(predicate)
 	case expr.Not:
 		if args[0].Op() == expr.IsNull {
 			return 1 - c.domainOf(args[0].Args()[0]).nulls
@@ -97,6 +93,19 @@ func (c columns) share(predicate *expr.Expr) float64 {
 	default:
 		return otherShare
 	}
+}
+
+// eitherShare takes the branches of an OR to be independent, unless all are about one column: those exclude each other.
+func (c columns) eitherShare(or *expr.Expr) float64 {
+	none, sum := 1.0, 0.0
+	for _, branch := range or.Args() {
+		share := c.share(branch)
+		none, sum = none*(1-share), sum+share
+	}
+	if len(expr.Columns(or)) == 1 {
+		return min(sum, 1)
+	}
+	return 1 - none
 }
 
 func (c columns) equalShare(a, b *expr.Expr) float64 {

@@ -15,10 +15,8 @@ func (m *Matcher) Narrowings(design *flow.Graph, op flow.Operation) [][]flow.Rep
 	var ways [][]flow.Replacement
 	if filters, allFilters := movableFilters(consumers); allFilters {
 		ways = append(ways, m.tightened(op, filters))
-		if lower, isFilter := op.(*flow.Filter); isFilter && lower.Movable() && len(filters) > 1 {
-			ways = append(ways, each(filters, func(upper *flow.Filter) (flow.Rewrite, bool) {
-				return rules.SwapFilters(upper, lower)
-			}))
+		if len(filters) > 1 && mayBeNeedless(op, len(filters)) {
+			ways = append(ways, each(filters, func(filter *flow.Filter) (flow.Rewrite, bool) { return rules.PushDown(filter) }))
 		}
 	} else if len(consumers) == 1 {
 		ways = append(ways, each(consumers, func(consumer flow.Operation) (flow.Rewrite, bool) {
@@ -32,6 +30,16 @@ func (m *Matcher) Narrowings(design *flow.Graph, op flow.Operation) [][]flow.Rep
 		ways = append(ways, m.withoutLookups(design, op, consumers)...)
 	}
 	return slices.DeleteFunc(ways, func(way []flow.Replacement) bool { return len(way) == 0 })
+}
+
+// mayBeNeedless reports whether some filters may each do an operation's work for less, after their own: that of a
+// filter, or of a join that only adds to a shared one.
+func mayBeNeedless(op flow.Operation, filters int) bool {
+	isJoin := func(op flow.Operation) bool { return flow.Unfiltered(op).Kind() == flow.KindJoin }
+	if join, adds := op.(*flow.Join); adds {
+		return filters <= fewReaders && slices.ContainsFunc(join.Inputs(), isJoin)
+	}
+	return flow.Unfiltered(op) != op
 }
 
 func distinct(ops []flow.Operation) []flow.Operation {
