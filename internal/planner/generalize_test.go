@@ -263,6 +263,7 @@ func TestASearchThatRunsOutOfStatesSaysSo(t *testing.T) {
 		t.Errorf("with one state: %+v", got)
 	}
 	describes(t, tight.Summary().Text(), "the search used up its 1 states")
+	describes(t, tight.Requirements()[1].Sharing(), "ran out of states")
 	if ample.Requirements()[1].BudgetExhausted || ample.Cost().Consolidated >= tight.Cost().Consolidated {
 		t.Errorf("with the default budget: %+v at %v, against %v", ample.Requirements()[1], ample.Cost(), tight.Cost())
 	}

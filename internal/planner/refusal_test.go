@@ -237,6 +237,7 @@ func TestABadDesignIsAnError(t *testing.T) {
 	type spec = v1alpha1.EtlDesignSpec
 	for cause, spoil := range map[string]func(*spec){
 		`schedule "nightly"`:                 func(s *spec) { s.Schedule = "nightly" },
+		"maxStates must be at least 1":       func(s *spec) { s.Search = &v1alpha1.Search{MaxStates: -4} },
 		`engine "Flink"`:                     func(s *spec) { s.Engine = "Flink" },
 		`time zone "Mars/Olympus"`:           func(s *spec) { s.TimeZone = "Mars/Olympus" },
 		`warehouse's connection "none"`:      func(s *spec) { s.Warehouse.Connection = "none" },

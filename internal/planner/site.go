@@ -75,6 +75,9 @@ func newSite(spec siteSpec) (*site, error) {
 	if spec.Name == "" {
 		return nil, errors.New("the EtlDesign has no name")
 	}
+	if s.limits.States < 1 {
+		return nil, errors.New("search.maxStates must be at least 1")
+	}
 	var err error
 	if s.engine, err = engineNamed(spec.Engine); err != nil {
 		return nil, err
