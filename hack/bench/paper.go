@@ -35,27 +35,29 @@ type arrival struct {
 // inEveryOrder visits each sequence of distinct requirements, up to some length. Those that start alike
 // share that start.
 func (s setting) inEveryOrder(from arrival, remaining requirements, length int, visit func(arrival)) error {
-	if len(from.wanted) == length {
-		return nil
-	}
-	for i, added := range remaining {
-		next := from
-		next.wanted = append(slices.Clip(from.wanted), added)
-		planned, took, err := s.plan(next.wanted, from.design)
-		if err != nil {
-			return err
-		}
-		all := planned.Requirements()
-		merged := all[slices.IndexFunc(all, func(r planner.Requirement) bool { return r.Name == added.Name })]
-		next.design, next.took, next.exhausted = planned, next.took+took, next.exhausted || merged.BudgetExhausted
-		next.states, next.matches = next.states+merged.States, next.matches+merged.Effort.Matches
-		next.transitions, next.solutions = next.transitions+merged.Effort.Transitions, next.solutions+merged.Effort.Solutions
-		visit(next)
-		if err := s.inEveryOrder(next, slices.Delete(slices.Clone(remaining), i, i+1), length, visit); err != nil {
+	for i := 0; i < len(remaining) && len(from.wanted) < length; i++ {
+		if err := s.startingWith(i, from, remaining, length, visit); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// startingWith visits those of the sequences that go on with one of the remaining requirements.
+func (s setting) startingWith(i int, from arrival, remaining requirements, length int, visit func(arrival)) error {
+	next, added := from, remaining[i]
+	next.wanted = append(slices.Clip(from.wanted), added)
+	planned, took, err := s.plan(next.wanted, from.design)
+	if err != nil {
+		return err
+	}
+	all := planned.Requirements()
+	merged := all[slices.IndexFunc(all, func(r planner.Requirement) bool { return r.Name == added.Name })]
+	next.design, next.took, next.exhausted = planned, next.took+took, next.exhausted || merged.BudgetExhausted
+	next.states, next.matches = next.states+merged.States, next.matches+merged.Effort.Matches
+	next.transitions, next.solutions = next.transitions+merged.Effort.Transitions, next.solutions+merged.Effort.Solutions
+	visit(next)
+	return s.inEveryOrder(next, slices.Delete(slices.Clone(remaining), i, i+1), length, visit)
 }
 
 // tally sums up the arrivals of one length.
@@ -66,18 +68,32 @@ type tally struct {
 	shares []float64
 }
 
-func (s setting) tallies(queries requirements) ([]tally, error) {
-	tallies := make([]tally, len(queries)+1)
-	return tallies, s.inEveryOrder(arrival{}, queries, len(queries), func(a arrival) {
-		t := &tallies[len(a.wanted)]
-		t.count, t.operations, t.took = t.count+1, t.operations+len(a.design.Summary().Operations), t.took+a.took
-		t.states, t.matches = t.states+a.states, t.matches+a.matches
-		t.transitions, t.solutions = t.transitions+a.transitions, t.solutions+a.solutions
-		t.shares = append(t.shares, a.design.Cost().Consolidated/a.design.Cost().Separate)
-		if a.exhausted {
-			t.cutShort++
+// tallies returns, for each setting, the tally of each length. The settings take turns, one first query at a time, so
+// that a machine's changing speed affects them alike.
+func tallies(settings []setting, queries requirements) ([][]tally, error) {
+	all := make([][]tally, len(settings))
+	for i := range all {
+		all[i] = make([]tally, len(queries)+1)
+	}
+	for first := range queries {
+		for i, s := range settings {
+			add := func(a arrival) { all[i][len(a.wanted)].add(a) }
+			if err := s.startingWith(first, arrival{}, queries, len(queries), add); err != nil {
+				return nil, err
+			}
 		}
-	})
+	}
+	return all, nil
+}
+
+func (t *tally) add(a arrival) {
+	t.count, t.operations, t.took = t.count+1, t.operations+len(a.design.Summary().Operations), t.took+a.took
+	t.states, t.matches = t.states+a.states, t.matches+a.matches
+	t.transitions, t.solutions = t.transitions+a.transitions, t.solutions+a.solutions
+	t.shares = append(t.shares, a.design.Cost().Consolidated/a.design.Cost().Separate)
+	if a.exhausted {
+		t.cutShort++
+	}
 }
 
 func (t tally) mean(total int) string { return fmt.Sprintf("%.0f", float64(total)/float64(t.count)) }
@@ -95,11 +111,9 @@ func paper(design *v1alpha1.EtlDesign) error {
 	withoutR1.limits.WithoutR1 = true
 	names := []string{"Kettle, no search", "Kettle", "Kettle, without R1", "DuckDB, no search", "DuckDB"}
 	duckDB := settingOf(design, v1alpha1.EngineDuckDB)
-	results := make([][]tally, len(names))
-	for i, s := range []setting{kettle.withoutSearch(), kettle, withoutR1, duckDB.withoutSearch(), duckDB} {
-		if results[i], err = s.tallies(queries); err != nil {
-			return err
-		}
+	results, err := tallies([]setting{kettle.withoutSearch(), kettle, withoutR1, duckDB.withoutSearch(), duckDB}, queries)
+	if err != nil {
+		return err
 	}
 
 	printHeader("Means over all orders, for Kettle, summed over the merges so far:",

@@ -24,7 +24,7 @@ type Limits struct {
 }
 
 // DefaultLimits returns those that designs are planned with.
-func DefaultLimits() Limits { return Limits{States: 1000, Patience: 2, Counterparts: 3} }
+func DefaultLimits() Limits { return Limits{States: 1000, Patience: 3, Counterparts: 3} }
 
 // Referent is a design that requirements are merged into, and taken out of. It is for one goroutine.
 type Referent struct {

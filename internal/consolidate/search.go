@@ -57,7 +57,7 @@ func newSearch(referent *Referent, requirement string) *search {
 
 func (s *search) run(target *flow.Target) {
 	first := s.matchLeaves(target)
-	s.extend(first)
+	s.extend(first, true)
 	best, tried := first.cost, map[flow.ID]bool{}
 	for idle := 0; len(s.queue) > 0; {
 		next := s.queue[0]
@@ -84,9 +84,9 @@ func (s *search) run(target *flow.Target) {
 		if best = min(best, current.cost); s.outcome.Exhausted {
 			return
 		}
-		if idle < s.limits.Patience || s.limits.Exhaustive {
-			s.extend(current)
-		} else { // Its last chance is in what stands on its match, not in reordering that again.
+		if idle <= 1 || s.limits.Exhaustive {
+			s.extend(current, current.cost <= best || s.limits.Exhaustive)
+		} else { // What is left to hope for is in what stands on its match, not in reordering that again.
 			s.enqueue(current, s.explore(current.design, func(op flow.Operation) bool {
 				return !isFilter(op) && op.Kind() != next.shared.Kind()
 			}))
@@ -107,9 +107,10 @@ func (s *search) matchLeaves(target *flow.Target) state {
 
 // extend queues the matches that a state can take. It takes partial matches too, where the paper stops at them: once
 // the rest of an operation is split off, the part that is shared is a full match, and those above it may match in turn.
-func (s *search) extend(current state) {
-	// Filters save little, and move anyway when what they feed is matched. They wait until nothing else pays.
-	if pays := s.enqueue(current, s.explore(current.design, isNoFilter)); !pays || s.limits.WithoutR1 {
+func (s *search) extend(current state, isBest bool) {
+	// Filters save little, and move anyway when what they feed is matched. They wait until nothing else pays, and
+	// never take a dearer state's turn.
+	if pays := s.enqueue(current, s.explore(current.design, isNoFilter)); isBest && !pays || s.limits.WithoutR1 {
 		s.enqueue(current, s.explore(current.design, isFilter))
 	}
 }
