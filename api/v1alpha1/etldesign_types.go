@@ -71,8 +71,19 @@ type EtlDesignSpec struct {
 	// +optional
 	Sources []Source `json:"sources,omitempty"`
 
+	// Functions are user-defined functions, which requirements of every form may call.
+	// +listType=map
+	// +listMapKey=name
+	// +kubebuilder:validation:MaxItems=256
+	// +optional
+	Functions []Function `json:"functions,omitempty"`
+
 	// Warehouse is where the requirements' tables are published.
 	Warehouse Warehouse `json:"warehouse"`
+
+	// StarSchema makes the dimensional requirements also yield conformed dimension tables, and fact tables.
+	// +optional
+	StarSchema *StarSchema `json:"starSchema,omitempty"`
 
 	// Schedule is a five-field cron expression. Each time it comes due, every requirement is loaded.
 	// +kubebuilder:validation:MaxLength=256
@@ -98,7 +109,26 @@ type EtlDesignSpec struct {
 	// Search bounds the search for shared work. Changing it merges all requirements afresh, and starts no run.
 	// +optional
 	Search *Search `json:"search,omitempty"`
+
+	// SchedulingPolicy orders the work within a run. It changes no table's rows, and changing it starts no run.
+	// +optional
+	SchedulingPolicy SchedulingPolicy `json:"schedulingPolicy,omitempty"`
 }
+
+// SchedulingPolicy is how a run chooses among the steps whose inputs are ready.
+//
+// +kubebuilder:validation:Enum=RoundRobin;MinimumCost;MinimumMemory
+type SchedulingPolicy string
+
+// The scheduling policies.
+const (
+	// RoundRobin gives each part of the design its turn.
+	RoundRobin SchedulingPolicy = "RoundRobin"
+	// MinimumCost aims for the shortest run.
+	MinimumCost SchedulingPolicy = "MinimumCost"
+	// MinimumMemory aims to hold the fewest rows at once.
+	MinimumMemory SchedulingPolicy = "MinimumMemory"
+)
 
 // Search bounds the search that merges one requirement. No setting changes any table's rows.
 type Search struct {

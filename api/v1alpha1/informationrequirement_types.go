@@ -37,9 +37,9 @@ type InformationRequirementList struct {
 	Items []InformationRequirement `json:"items"`
 }
 
-// InformationRequirementSpec defines a table, in the dimensional form or in SQL.
+// InformationRequirementSpec defines a table, in the dimensional form, in SQL or as a flow.
 //
-// +kubebuilder:validation:XValidation:rule="has(self.sql) != has(self.fact)",message="a requirement needs exactly one of sql and fact"
+// +kubebuilder:validation:XValidation:rule="[has(self.sql), has(self.fact), has(self.flow)].exists_one(given, given)",message="a requirement needs exactly one of sql, fact and flow"
 // +kubebuilder:validation:XValidation:rule="has(self.fact) || !(has(self.measures) || has(self.dimensions) || has(self.filters))",message="measures, dimensions and filters need a fact"
 // +kubebuilder:validation:XValidation:rule="!has(self.fact) || (has(self.measures) && size(self.measures) > 0) || (has(self.dimensions) && size(self.dimensions) > 0)",message="a fact needs at least one measure or dimension"
 type InformationRequirementSpec struct {
@@ -83,6 +83,19 @@ type InformationRequirementSpec struct {
 	// +kubebuilder:validation:MinLength=1
 	// +optional
 	SQL string `json:"sql,omitempty"`
+
+	// Flow is a list of ETL steps. Each reads the one before it unless it names inputs, and the last loads the target.
+	// +listType=map
+	// +listMapKey=name
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=256
+	// +optional
+	Flow []Step `json:"flow,omitempty"`
+
+	// Redundancy is how many times the table is computed, by replicas that share no work. A majority must agree.
+	// +kubebuilder:validation:Enum=1;3;5
+	// +optional
+	Redundancy int32 `json:"redundancy,omitempty"`
 }
 
 // DesignReference is an EtlDesign in the requirement's namespace.
@@ -103,37 +116,6 @@ type NamedExpression struct {
 	// Expression writes each column with the foreign keys that lead to it from the fact: supplier.nation.n_name.
 	// +kubebuilder:validation:MinLength=1
 	Expression string `json:"expression"`
-}
-
-// TargetMode is how a run's result enters the table.
-//
-// +kubebuilder:validation:Enum=Replace;Ephemeral
-type TargetMode string
-
-// The modes of a target.
-const (
-	// ModeReplace makes the table hold the latest result and nothing else.
-	ModeReplace TargetMode = "Replace"
-	// ModeEphemeral makes no table, only a name for other requirements to read.
-	ModeEphemeral TargetMode = "Ephemeral"
-)
-
-// Target is a table in the warehouse.
-type Target struct {
-	// Table is the table's name. The default is the requirement's name with - as _.
-	// +kubebuilder:validation:MaxLength=63
-	// +kubebuilder:validation:XValidation:rule="!self.contains('.')",message="a table's name has no dots: its schema is the warehouse connection's"
-	// +optional
-	Table string `json:"table,omitempty"`
-
-	// Mode is how a run's result enters the table. Ephemeral makes no table, only a name for others to read.
-	// +kubebuilder:default=Replace
-	// +optional
-	Mode TargetMode `json:"mode,omitempty"`
-
-	// Adopt takes over an existing table that has no owner.
-	// +optional
-	Adopt bool `json:"adopt,omitempty"`
 }
 
 // InformationRequirementStatus is what the operator has made of a requirement.

@@ -174,6 +174,23 @@ spec:
                 - Kettle
                 - DuckDB
                 type: string
+              functions:
+                description: Functions are user-defined functions, which requirements
+                  of every form may call.
+                items:
+                  description: Function is a user-defined function.
+                  properties:
+                    name:
+                      description: Name is what requirements call it by.
+                      type: string
+                  required:
+                  - name
+                  type: object
+                maxItems: 256
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
               runOnChange:
                 default: true
                 description: RunOnChange loads a requirement as soon as it is new
@@ -187,6 +204,14 @@ spec:
                 x-kubernetes-validations:
                 - message: give the time zone in spec.timeZone
                   rule: '!self.contains(''TZ='')'
+              schedulingPolicy:
+                description: SchedulingPolicy orders the work within a run. It changes
+                  no table's rows, and changing it starts no run.
+                enum:
+                - RoundRobin
+                - MinimumCost
+                - MinimumMemory
+                type: string
               search:
                 description: Search bounds the search for shared work. Changing it
                   merges all requirements afresh, and starts no run.
@@ -321,6 +346,10 @@ spec:
                 x-kubernetes-list-map-keys:
                 - name
                 x-kubernetes-list-type: map
+              starSchema:
+                description: StarSchema makes the dimensional requirements also yield
+                  conformed dimension tables, and fact tables.
+                type: object
               suspend:
                 description: Suspend stops new runs from starting. Requirements are
                   still merged, and a run under way finishes.

@@ -74,7 +74,7 @@ spec:
             type: object
           spec:
             description: InformationRequirementSpec defines a table, in the dimensional
-              form or in SQL.
+              form, in SQL or as a flow.
             properties:
               designRef:
                 description: DesignRef is the design that loads the table.
@@ -127,6 +127,25 @@ spec:
                 maxItems: 256
                 type: array
                 x-kubernetes-list-type: atomic
+              flow:
+                description: Flow is a list of ETL steps. Each reads the one before
+                  it unless it names inputs, and the last loads the target.
+                items:
+                  description: Step is one activity of a flow.
+                  properties:
+                    name:
+                      description: Name is what other steps, and messages, call the
+                        step.
+                      type: string
+                  required:
+                  - name
+                  type: object
+                maxItems: 256
+                minItems: 1
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
               measures:
                 description: Measures are aggregates over the fact's rows. They come
                   after the dimensions in the table.
@@ -153,6 +172,15 @@ spec:
                 x-kubernetes-list-map-keys:
                 - name
                 x-kubernetes-list-type: map
+              redundancy:
+                description: Redundancy is how many times the table is computed, by
+                  replicas that share no work. A majority must agree.
+                enum:
+                - 1
+                - 3
+                - 5
+                format: int32
+                type: integer
               sql:
                 description: |-
                   SQL is one SELECT in PostgreSQL's dialect over the names of the design's sources. Another requirement's
@@ -166,12 +194,31 @@ spec:
                   adopt:
                     description: Adopt takes over an existing table that has no owner.
                     type: boolean
+                  fullRefresh:
+                    description: |-
+                      FullRefresh is any text, such as a date. Each new value makes the next run discard the table's rows, and load
+                      it from the start.
+                    maxLength: 256
+                    type: string
+                  keys:
+                    description: Keys are the columns that identify a row, for the
+                      modes Merge and History.
+                    items:
+                      maxLength: 63
+                      type: string
+                    maxItems: 32
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-type: atomic
                   mode:
                     default: Replace
                     description: Mode is how a run's result enters the table. Ephemeral
                       makes no table, only a name for others to read.
                     enum:
                     - Replace
+                    - Append
+                    - Merge
+                    - History
                     - Ephemeral
                     type: string
                   table:
@@ -183,13 +230,42 @@ spec:
                     - message: 'a table''s name has no dots: its schema is the warehouse
                         connection''s'
                       rule: '!self.contains(''.'')'
+                  watermark:
+                    description: Watermark makes Append and Merge read only what is
+                      newer than the table holds.
+                    properties:
+                      column:
+                        description: Column is a date, a timestamp, an integer or
+                          a numeric of the result.
+                        maxLength: 63
+                        minLength: 1
+                        type: string
+                      lookback:
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        description: |-
+                          Lookback is how far behind that value to start, to catch rows that came late: an interval such as "2 hours",
+                          or a number for a column of numbers.
+                        x-kubernetes-int-or-string: true
+                    required:
+                    - column
+                    type: object
                 type: object
+                x-kubernetes-validations:
+                - message: the modes Merge and History need keys, and no other mode
+                    takes them
+                  rule: (has(self.mode) && self.mode in ['Merge', 'History']) == has(self.keys)
+                - message: a watermark needs the mode Append or Merge
+                  rule: '!has(self.watermark) || has(self.mode) && self.mode in [''Append'',
+                    ''Merge'']'
             required:
             - designRef
             type: object
             x-kubernetes-validations:
-            - message: a requirement needs exactly one of sql and fact
-              rule: has(self.sql) != has(self.fact)
+            - message: a requirement needs exactly one of sql, fact and flow
+              rule: '[has(self.sql), has(self.fact), has(self.flow)].exists_one(given,
+                given)'
             - message: measures, dimensions and filters need a fact
               rule: has(self.fact) || !(has(self.measures) || has(self.dimensions)
                 || has(self.filters))

@@ -68,11 +68,11 @@ type Effort struct {
 	Matches, Transitions, Solutions int
 }
 
-// Merge adds a requirement's flow, by the cheapest set of matches that it finds. The design never grows dearer than by
-// leaving the flow as it is.
-func (r *Referent) Merge(target *flow.Target) Outcome {
-	s := newSearch(r, target.Requirement)
-	s.run(target)
+// Merge adds the targets of one requirement, by the cheapest set of matches that it finds. The design never grows
+// dearer than by leaving their flow as it is.
+func (r *Referent) Merge(targets ...*flow.Target) Outcome {
+	s := newSearch(r, targets[0].Requirement)
+	s.run(targets)
 	outcome := s.integrate()
 	r.forget()
 	return outcome

@@ -55,8 +55,8 @@ func newSearch(referent *Referent, requirement string) *search {
 	}
 }
 
-func (s *search) run(target *flow.Target) {
-	first := s.matchLeaves(target)
+func (s *search) run(targets []*flow.Target) {
+	first := s.matchLeaves(targets)
 	s.extend(first, true)
 	best, tried := first.cost, map[flow.ID]bool{}
 	for idle := 0; len(s.queue) > 0; {
@@ -96,9 +96,11 @@ func (s *search) run(target *flow.Target) {
 
 // matchLeaves starts the search. Interning matches the sources, and with them every operation that is equal as it
 // stands.
-func (s *search) matchLeaves(target *flow.Target) state {
+func (s *search) matchLeaves(targets []*flow.Target) state {
 	design := s.graph.Draft()
-	design.Add(target)
+	for _, target := range targets {
+		design.Add(target)
+	}
 	first := state{design: design, cost: s.pricer.Delta(design)}
 	s.alone, s.outcome.States = first.cost, 1
 	s.alternatives, s.seen[signature(design)] = []state{first}, true

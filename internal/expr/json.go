@@ -42,7 +42,7 @@ func (s Stored) Restore(ref func(ColumnID) *Expr) (*Expr, error) {
 		return constant(s.Type, *s.Value), nil
 	case s.Op == Random && s.Value != nil:
 		return NewRandom(*s.Value), nil
-	case !slices.Contains(Ops(), s.Op):
+	case s.Op != Newer && !slices.Contains(Ops(), s.Op):
 		return nil, fmt.Errorf("unknown operator %q", s.Op)
 	}
 	args := make([]*Expr, len(s.Args))

@@ -45,6 +45,10 @@ const Single Op = "single"
 // Fail raises an error, whose message is its argument. It has any type, and stands in a branch of a Case.
 const Fail Op = "fail"
 
+// Newer takes a value, and the constant name of a warehouse table. It is true if the value is past the table's
+// watermark, or the table has none. No engine sees it: physical.Plan.Since puts each run's own test in its place.
+const Newer Op = "newer"
+
 // Cast converts to the expression's type:
 //   - between any two number types. To an integer, a numeric rounds half away from zero and a float half to
 //     even; a float becomes a numeric through 15 significant digits (6 for a real). A Declared numeric
@@ -146,7 +150,7 @@ const (
 	MakeDate  Op = "make_date" // year, month, day; fails if there is no such day
 )
 
-// Ops lists every Op, so that an engine's tests can prove that it has them all.
+// Ops lists every Op that an engine sees, so that an engine's tests can prove that it has them all.
 func Ops() []Op {
 	return []Op{
 		Column, Constant, Now, Random,
@@ -171,7 +175,7 @@ func (op Op) IsComparison() bool {
 // Strict reports whether the Op gives NULL whenever an argument is NULL.
 func (op Op) Strict() bool {
 	switch op {
-	case And, Or, IsNull, Case, Coalesce, Greatest, Least, Single:
+	case And, Or, IsNull, Case, Coalesce, Greatest, Least, Single, Newer:
 		return false
 	default:
 		return true

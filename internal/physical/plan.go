@@ -56,6 +56,14 @@ type Read struct {
 	Columns []flow.TableColumn
 	// Key names the fields of the primary key if the design relies on it, and is empty otherwise.
 	Key []string
+	// After, if it has any bounds, lets the step leave out the rows that are within none of them.
+	After []Bound
+}
+
+// Bound is the rows of a source in which a column is greater than a constant of its family. NULL is not.
+type Bound struct {
+	Column flow.TableColumn
+	Value  *expr.Expr
 }
 
 // Values gives constant rows, and has no input.
@@ -161,6 +169,9 @@ type Load struct {
 	Requirement string
 	Table       string
 	Columns     []Column
+	// Lookup marks the keys that a run adds to a lookup of surrogate keys. They belong to no Requirement: the step's
+	// Requirements are those that rely on them.
+	Lookup bool
 }
 
 // Column is a column of a warehouse table.

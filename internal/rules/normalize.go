@@ -8,11 +8,17 @@ import (
 
 // Normalize returns a requirement's flow as it would best run alone: filters as early as they can be, joins and
 // unions as wide, and nothing computed in vain. Flows that differ only in how they were written then come out the same.
-func Normalize(target *flow.Target) *flow.Target {
-	normal := flow.NewGraph(flow.AsTarget(flow.Transform(normalize)(pinned(target))))
+func Normalize(target *flow.Target) *flow.Target { return NormalizeAll([]*flow.Target{target})[0] }
+
+// NormalizeAll is Normalize for the targets of one requirement, which keep their order.
+func NormalizeAll(targets []*flow.Target) []*flow.Target {
+	normal, transform := flow.NewGraph(), flow.Transform(normalize)
+	for _, target := range pinned(targets) {
+		normal.Add(flow.AsTarget(transform(target)))
+	}
 	normal.Shed()
 	markUnread(normal)
-	return normal.Targets()[0]
+	return normal.Targets()
 }
 
 func normalize(op flow.Operation, transform func(flow.Operation) flow.Rewrite) (flow.Rewrite, bool) {

@@ -8,11 +8,11 @@ import (
 
 // pinned puts a limit of all rows, which no rule passes, above each operation that is read more than once and whose
 // values depend on the order of its rows. Computed apart for each reader, a sum of floats may not equal itself.
-func pinned(target *flow.Target) *flow.Target {
-	reads := map[flow.ID]int{target.ID(): 1}
-	for _, op := range slices.Backward(flow.Operations(target)) {
+func pinned(targets []*flow.Target) []*flow.Target {
+	reads := map[flow.ID]int{}
+	for _, op := range slices.Backward(flow.Operations(targets...)) {
 		times := min(reads[op.ID()], 2)
-		if flow.Arbitrary(op) {
+		if flow.Arbitrary(op) || op.Kind() == flow.KindTarget {
 			times = 1
 		}
 		for _, input := range op.Inputs() {
@@ -26,7 +26,11 @@ func pinned(target *flow.Target) *flow.Target {
 		rebuilt := flow.Rebuild(op, transform)
 		return rebuilt.Under(flow.NewLimit(rebuilt.Op, nil, 0, flow.AllRows)), true
 	}
-	return flow.AsTarget(flow.Transform(pin)(target))
+	transform, result := flow.Transform(pin), make([]*flow.Target, len(targets))
+	for i, target := range targets {
+		result[i] = flow.AsTarget(transform(target))
+	}
+	return result
 }
 
 func seesOrder(op flow.Operation) bool {

@@ -1,0 +1,4 @@
+package v1alpha1
+
+// StarSchema asks for the dimension and fact tables of the design's dimensional requirements.
+type StarSchema struct{}
