@@ -43,6 +43,14 @@ type RequirementSummary struct {
 	Ephemeral bool `json:"ephemeral,omitempty"`
 	// Reads names the requirements whose tables it reads, directly or through Ephemeral ones.
 	Reads []string `json:"reads,omitempty"`
+	// Mode is the target's: Replace, Append, Merge, History or Ephemeral.
+	Mode string `json:"mode,omitempty"`
+	// SideTables names the tables that it loads beside Table: its quarantines and routes.
+	SideTables []string `json:"sideTables,omitempty"`
+	// Lookups names the tables from which it takes surrogate keys.
+	Lookups []string `json:"lookups,omitempty"`
+	// Generated marks a requirement that coal derived, such as a table of the star schema.
+	Generated bool `json:"generated,omitempty"`
 }
 
 // Cost compares a design with its requirements run apart, in the units of its engine's cost model.
