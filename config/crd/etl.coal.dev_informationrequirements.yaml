@@ -131,15 +131,567 @@ spec:
                 description: Flow is a list of ETL steps. Each reads the one before
                   it unless it names inputs, and the last loads the target.
                 items:
-                  description: Step is one activity of a flow.
+                  description: 'Step is one activity of a flow: a name, and exactly
+                    one verb. Its expressions are PostgreSQL''s.'
                   properties:
+                    aggregate:
+                      description: Aggregate gives a row for each group of rows.
+                      properties:
+                        groupBy:
+                          description: GroupBy is written as a step's select is. Without
+                            it there is exactly one row.
+                          items:
+                            type: string
+                          maxItems: 1600
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        measures:
+                          description: Measures are expressions of aggregate functions.
+                          items:
+                            description: NamedExpression is a column of the table
+                              and the SQL expression that computes it.
+                            properties:
+                              expression:
+                                description: 'Expression writes each column with the
+                                  foreign keys that lead to it from the fact: supplier.nation.n_name.'
+                                minLength: 1
+                                type: string
+                              name:
+                                description: Name is the column's name.
+                                maxLength: 63
+                                minLength: 1
+                                type: string
+                            required:
+                            - expression
+                            - name
+                            type: object
+                          maxItems: 1600
+                          type: array
+                          x-kubernetes-list-map-keys:
+                          - name
+                          x-kubernetes-list-type: map
+                      type: object
+                    check:
+                      description: Check passes the rows on which a condition is true,
+                        and accounts for the others.
+                      properties:
+                        condition:
+                          description: Condition is failed by a row on which it is
+                            false or NULL.
+                          minLength: 1
+                          type: string
+                        quarantine:
+                          description: |-
+                            Quarantine is the table for the rows that fail, with the step's name in the column failed_check. Several checks
+                            may share one. Without it, such a row fails the requirement.
+                          maxLength: 63
+                          type: string
+                      required:
+                      - condition
+                      type: object
+                    deduplicate:
+                      description: Deduplicate keeps one row for each key.
+                      properties:
+                        keys:
+                          description: Keys are those columns. The default is all
+                            of them.
+                          items:
+                            type: string
+                          maxItems: 1600
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        orderBy:
+                          description: OrderBy has items of an ORDER BY, such as "changed
+                            desc". The default is the order of an earlier sort, or
+                            any.
+                          items:
+                            type: string
+                          maxItems: 64
+                          type: array
+                          x-kubernetes-list-type: atomic
+                      type: object
+                    derive:
+                      description: Derive adds columns, or replaces those of the same
+                        names. Each expression sees the ones before it.
+                      items:
+                        description: NamedExpression is a column of the table and
+                          the SQL expression that computes it.
+                        properties:
+                          expression:
+                            description: 'Expression writes each column with the foreign
+                              keys that lead to it from the fact: supplier.nation.n_name.'
+                            minLength: 1
+                            type: string
+                          name:
+                            description: Name is the column's name.
+                            maxLength: 63
+                            minLength: 1
+                            type: string
+                        required:
+                        - expression
+                        - name
+                        type: object
+                      maxItems: 1600
+                      minItems: 1
+                      type: array
+                      x-kubernetes-list-map-keys:
+                      - name
+                      x-kubernetes-list-type: map
+                    difference:
+                      description: Difference gives the rows of the first of two inputs
+                        that are not in the second.
+                      properties:
+                        all:
+                          description: 'All makes it EXCEPT ALL: each row of the second
+                            input takes away one of the first.'
+                          type: boolean
+                        condition:
+                          description: Condition reads both. Where they have columns
+                            of one name, write STEP.COLUMN.
+                          minLength: 1
+                          type: string
+                        using:
+                          description: Using has columns of both that must be equal.
+                            NULL equals nothing.
+                          items:
+                            type: string
+                          maxItems: 64
+                          minItems: 1
+                          type: array
+                          x-kubernetes-list-type: atomic
+                      type: object
+                      x-kubernetes-validations:
+                      - message: a difference takes at most one of using, condition
+                          and all
+                        rule: '[has(self.using), has(self.condition), has(self.all)
+                          && self.all].filter(given, given).size() < 2'
+                    drop:
+                      description: Drop keeps all columns but these.
+                      items:
+                        type: string
+                      maxItems: 1600
+                      minItems: 1
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    filter:
+                      description: Filter keeps the rows on which a condition is true.
+                      minLength: 1
+                      type: string
+                    function:
+                      description: Function calls a function on each row.
+                      properties:
+                        arguments:
+                          description: Arguments are expressions.
+                          items:
+                            type: string
+                          maxItems: 100
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        as:
+                          description: As is the column that it adds or replaces.
+                          type: string
+                        name:
+                          description: Name is the function's name.
+                          type: string
+                      required:
+                      - as
+                      - name
+                      type: object
+                    generate:
+                      description: Generate makes a series of numbers, or a calendar.
+                        It takes no input.
+                      properties:
+                        as:
+                          description: As is the column's name.
+                          type: string
+                        from:
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          description: From is a number, a date or timestamp such
+                            as 2024-01-01, or an expression such as current_date.
+                          x-kubernetes-int-or-string: true
+                        step:
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          description: Step is a number, or an interval such as "1
+                            month". The default is 1, or one day.
+                          x-kubernetes-int-or-string: true
+                        to:
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          description: To is written as From is.
+                          x-kubernetes-int-or-string: true
+                      required:
+                      - as
+                      - from
+                      - to
+                      type: object
+                    inputs:
+                      description: Inputs are the steps or routes that it reads. The
+                        default is the step before it.
+                      items:
+                        maxLength: 63
+                        type: string
+                      maxItems: 64
+                      minItems: 1
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    join:
+                      description: Join pairs the rows of two inputs.
+                      properties:
+                        condition:
+                          description: Condition reads both. Where they have columns
+                            of one name, write STEP.COLUMN.
+                          minLength: 1
+                          type: string
+                        type:
+                          description: Type is Inner if unset.
+                          enum:
+                          - Inner
+                          - Left
+                          - Right
+                          - Full
+                          type: string
+                        using:
+                          description: Using has columns of both that must be equal.
+                            NULL equals nothing.
+                          items:
+                            type: string
+                          maxItems: 64
+                          minItems: 1
+                          type: array
+                          x-kubernetes-list-type: atomic
+                      type: object
+                      x-kubernetes-validations:
+                      - message: a join needs exactly one of using and condition
+                        rule: has(self.using) != has(self.condition)
+                    load:
+                      description: Load puts the rows in a further table of the requirement,
+                        and passes them on.
+                      maxLength: 63
+                      minLength: 1
+                      type: string
+                    lookup:
+                      description: Lookup adds columns from the one matching row of
+                        a table. It never drops or repeats a row.
+                      properties:
+                        columns:
+                          description: Columns are what to take from the table, written
+                            as a step's select is.
+                          items:
+                            type: string
+                          maxItems: 1600
+                          minItems: 1
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        condition:
+                          description: Condition reads both. Where they have columns
+                            of one name, write STEP.COLUMN.
+                          minLength: 1
+                          type: string
+                        source:
+                          description: Source is the table, as a step's source is
+                            written. Without it the table is the second of two inputs.
+                          maxLength: 73
+                          type: string
+                        using:
+                          description: Using has columns of both that must be equal.
+                            NULL equals nothing.
+                          items:
+                            type: string
+                          maxItems: 64
+                          minItems: 1
+                          type: array
+                          x-kubernetes-list-type: atomic
+                      required:
+                      - columns
+                      type: object
+                      x-kubernetes-validations:
+                      - message: a lookup needs exactly one of using and condition
+                        rule: has(self.using) != has(self.condition)
                     name:
                       description: Name is what other steps, and messages, call the
                         step.
+                      maxLength: 63
+                      minLength: 1
                       type: string
+                    pivot:
+                      description: Pivot gives a row for each group of rows, with
+                        a column for each of some values.
+                      properties:
+                        column:
+                          description: Column decides which of the new columns a row
+                            counts for.
+                          type: string
+                        groupBy:
+                          description: GroupBy is written as a step's select is. Without
+                            it there is exactly one row.
+                          items:
+                            type: string
+                          maxItems: 1600
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        measure:
+                          description: Measure is an expression of aggregate functions,
+                            such as sum(total).
+                          type: string
+                        values:
+                          description: Values are those of the column that each get
+                            a new column, named after it.
+                          items:
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            x-kubernetes-int-or-string: true
+                          maxItems: 1600
+                          minItems: 1
+                          type: array
+                          x-kubernetes-list-type: atomic
+                      required:
+                      - column
+                      - measure
+                      - values
+                      type: object
+                    route:
+                      description: Route sends each row down the first route whose
+                        condition is true. The step itself gives the rows for which
+                        none is.
+                      items:
+                        description: Route is one way out of a router.
+                        properties:
+                          condition:
+                            description: Condition chooses among the rows that no
+                              earlier route took.
+                            minLength: 1
+                            type: string
+                          name:
+                            description: Name is what other steps read the route by.
+                              No step or other route has the same.
+                            maxLength: 63
+                            minLength: 1
+                            type: string
+                          otherwise:
+                            description: Otherwise gives the last route all the rows
+                              that are left.
+                            type: boolean
+                          table:
+                            description: Table is a further table of the requirement,
+                              which the route loads.
+                            maxLength: 63
+                            type: string
+                        required:
+                        - name
+                        type: object
+                        x-kubernetes-validations:
+                        - message: a route needs exactly one of condition and otherwise
+                          rule: has(self.condition) != (has(self.otherwise) && self.otherwise)
+                      maxItems: 64
+                      minItems: 1
+                      type: array
+                      x-kubernetes-list-map-keys:
+                      - name
+                      x-kubernetes-list-type: map
+                    select:
+                      description: Select keeps some columns, in this order. An item
+                        is a column's name, or "EXPRESSION as NAME".
+                      items:
+                        type: string
+                      maxItems: 1600
+                      minItems: 1
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    sort:
+                      description: Sort orders the rows, to number them, to keep the
+                        first ones, or for a later step. A table has no order.
+                      properties:
+                        by:
+                          description: By has items of an ORDER BY, such as "total
+                            desc nulls last".
+                          items:
+                            type: string
+                          maxItems: 64
+                          minItems: 1
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        limit:
+                          description: Limit is how many rows to keep.
+                          format: int64
+                          minimum: 0
+                          type: integer
+                        positionAs:
+                          description: PositionAs is a column for the number of the
+                            row, from 1.
+                          type: string
+                      required:
+                      - by
+                      type: object
+                    source:
+                      description: Source reads one of the design's sources, or another
+                        requirement's warehouse.TABLE. It takes no input.
+                      maxLength: 73
+                      minLength: 1
+                      type: string
+                    split:
+                      description: Split gives a row for each piece of a text.
+                      properties:
+                        as:
+                          description: As is the column for the piece. The default
+                            is to replace the text.
+                          type: string
+                        column:
+                          description: Column has the text.
+                          type: string
+                        delimiter:
+                          description: Delimiter stands between two pieces.
+                          minLength: 1
+                          type: string
+                        keepEmpty:
+                          description: KeepEmpty gives one row, with a NULL piece,
+                            for a text that is NULL or empty. Otherwise that gives
+                            none.
+                          type: boolean
+                        positionAs:
+                          description: PositionAs is a column for the number of the
+                            piece, from 1.
+                          type: string
+                      required:
+                      - column
+                      - delimiter
+                      type: object
+                    surrogateKey:
+                      description: SurrogateKey adds the number that stands for a
+                        natural key in the warehouse.
+                      properties:
+                        as:
+                          description: As is the column that it adds or replaces.
+                          type: string
+                        columns:
+                          description: Columns are the natural key. If all are NULL,
+                            so is the surrogate key.
+                          items:
+                            type: string
+                          maxItems: 32
+                          minItems: 1
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        lookup:
+                          description: Lookup is the warehouse's table of the keys,
+                            which only coal writes. Requirements that name the same
+                            share it.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                        origin:
+                          description: Origin keeps apart the equal keys of two systems.
+                          maxLength: 256
+                          type: string
+                      required:
+                      - as
+                      - columns
+                      - lookup
+                      type: object
+                    union:
+                      description: Union gives the rows of two or more inputs, whose
+                        columns have the same names.
+                      properties:
+                        distinct:
+                          description: Distinct keeps one of each set of equal rows.
+                          type: boolean
+                      type: object
+                    unpivot:
+                      description: Unpivot gives a row for each of some columns.
+                      properties:
+                        columns:
+                          description: 'Columns are replaced by two: one for the name,
+                            and one for the value.'
+                          items:
+                            type: string
+                          maxItems: 1600
+                          minItems: 1
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        keepNulls:
+                          description: KeepNulls gives a row for a NULL too.
+                          type: boolean
+                        nameAs:
+                          description: NameAs is the column for the names.
+                          type: string
+                        valueAs:
+                          description: ValueAs is the column for the values.
+                          type: string
+                      required:
+                      - columns
+                      - nameAs
+                      - valueAs
+                      type: object
+                    window:
+                      description: Window adds columns that are computed over other
+                        rows.
+                      properties:
+                        columns:
+                          description: Columns are expressions of window and aggregate
+                            functions, which need no OVER.
+                          items:
+                            description: NamedExpression is a column of the table
+                              and the SQL expression that computes it.
+                            properties:
+                              expression:
+                                description: 'Expression writes each column with the
+                                  foreign keys that lead to it from the fact: supplier.nation.n_name.'
+                                minLength: 1
+                                type: string
+                              name:
+                                description: Name is the column's name.
+                                maxLength: 63
+                                minLength: 1
+                                type: string
+                            required:
+                            - expression
+                            - name
+                            type: object
+                          maxItems: 1600
+                          minItems: 1
+                          type: array
+                          x-kubernetes-list-map-keys:
+                          - name
+                          x-kubernetes-list-type: map
+                        frame:
+                          description: 'Frame is as in SQL: "rows between 6 preceding
+                            and current row".'
+                          type: string
+                        orderBy:
+                          description: OrderBy has items of an ORDER BY.
+                          items:
+                            type: string
+                          maxItems: 64
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        partitionBy:
+                          description: PartitionBy has expressions. A row sees only
+                            those that agree with it on them.
+                          items:
+                            type: string
+                          maxItems: 64
+                          type: array
+                          x-kubernetes-list-type: atomic
+                      required:
+                      - columns
+                      type: object
                   required:
                   - name
                   type: object
+                  x-kubernetes-validations:
+                  - message: a step needs exactly one verb
+                    rule: '[has(self.source), has(self.generate), has(self.filter),
+                      has(self.check), has(self.route), has(self.derive), has(self.select),
+                      has(self.drop), has(self.__function__), has(self.split), has(self.unpivot),
+                      has(self.aggregate), has(self.deduplicate), has(self.pivot),
+                      has(self.sort), has(self.window), has(self.lookup), has(self.surrogateKey),
+                      has(self.join), has(self.union), has(self.difference), has(self.load)].exists_one(given,
+                      given)'
                 maxItems: 256
                 minItems: 1
                 type: array
