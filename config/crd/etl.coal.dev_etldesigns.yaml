@@ -178,13 +178,75 @@ spec:
                 description: Functions are user-defined functions, which requirements
                   of every form may call.
                 items:
-                  description: Function is a user-defined function.
+                  description: 'Function is a user-defined function. coal never looks
+                    into its body: it knows only what is declared here.'
                   properties:
+                    arguments:
+                      description: Arguments are in the order in which a call gives
+                        them.
+                      items:
+                        description: FunctionArgument is an argument of a user-defined
+                          function.
+                        properties:
+                          name:
+                            description: Name is what the body reads it by.
+                            maxLength: 63
+                            pattern: ^[a-zA-Z][a-zA-Z0-9_]*$
+                            type: string
+                          type:
+                            description: Type is a PostgreSQL type name. As in PostgreSQL,
+                              a size in it is ignored.
+                            maxLength: 63
+                            minLength: 1
+                            type: string
+                        required:
+                        - name
+                        - type
+                        type: object
+                      maxItems: 100
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    body:
+                      description: Body computes the result from the arguments, which
+                        it reads by name.
+                      minProperties: 1
+                      properties:
+                        java:
+                          description: Java is an expression for Kettle.
+                          maxLength: 8192
+                          minLength: 1
+                          type: string
+                        sql:
+                          description: SQL is an expression in the dialect of a SQL
+                            engine.
+                          maxLength: 8192
+                          minLength: 1
+                          type: string
+                      type: object
+                    calledOnNull:
+                      description: CalledOnNull gives NULL arguments to the body.
+                        Otherwise a call with one is NULL, and the body is not evaluated.
+                      type: boolean
+                    deterministic:
+                      description: Deterministic promises equal results for equal
+                        arguments, so that requirements may share a call.
+                      type: boolean
                     name:
-                      description: Name is what requirements call it by.
+                      description: Name is what requirements call it by. It may not
+                        be that of a built-in function.
+                      maxLength: 63
+                      pattern: ^[a-z][a-z0-9_]*$
+                      type: string
+                    result:
+                      description: Result is a PostgreSQL type name. The body's value
+                        is cast to it.
+                      maxLength: 63
+                      minLength: 1
                       type: string
                   required:
+                  - body
                   - name
+                  - result
                   type: object
                 maxItems: 256
                 type: array

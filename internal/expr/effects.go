@@ -10,6 +10,8 @@ func canBeNull(op Op, args []*Expr) bool {
 	switch op {
 	case IsNull:
 		return false
+	case Invoke:
+		return true
 	case Coalesce, Greatest, Least:
 		return !slices.ContainsFunc(args, func(arg *Expr) bool { return !arg.nullable })
 	case Single:
@@ -37,7 +39,7 @@ func canFail(op Op, typ Type, args []*Expr) bool {
 			return false
 		}
 		return !args[1].IsValue() || args[1].sign() <= 0
-	case Sqrt, Ln, Ln1p, Log10, Exp, Power, Sin, Cos, Tan, Asin, Acos, Character, MakeDate, Single, Fail:
+	case Sqrt, Ln, Ln1p, Log10, Exp, Power, Sin, Cos, Tan, Asin, Acos, Character, MakeDate, Single, Fail, Invoke:
 		return true
 	case Repeat:
 		return magnitudeBits(args[1]) > 10
@@ -148,7 +150,7 @@ func (e *Expr) NullWhen(null func(ColumnID) bool) bool {
 		return slices.ContainsFunc(e.args, nullArg)
 	case e.op == Single:
 		return nullArg(e.args[1])
-	case e.op == IsNull || e.op == Case:
+	case e.op == IsNull || e.op == Case || e.op == Invoke:
 		return false
 	default:
 		return all(e.args, nullArg)

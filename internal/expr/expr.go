@@ -22,6 +22,8 @@ type Expr struct {
 	value string
 	key   string
 	size  int
+	// function is set on the first argument of an Invoke.
+	function *Function
 
 	nullable bool
 	fallible bool
@@ -112,6 +114,7 @@ func node(op Op, typ Type, args []*Expr) *Expr {
 	e.key = Hash(parts...)
 	e.nullable = canBeNull(op, args)
 	e.fallible = e.fallible || canFail(op, typ, args)
+	e.volatile = e.volatile || op == Invoke && !args[0].function.Deterministic
 	return e
 }
 

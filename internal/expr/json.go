@@ -14,6 +14,8 @@ type Stored struct {
 	// Value is absent from the constant NULL.
 	Value *string  `json:"value,omitempty"`
 	Args  []Stored `json:"args,omitempty"`
+	// Function is what an Invoke calls. Value is then the owner of the call.
+	Function *Function `json:"function,omitempty"`
 }
 
 // Store returns the expression's stored form.
@@ -22,10 +24,15 @@ func (e *Expr) Store() Stored {
 		return Stored{Column: e.Column()}
 	}
 	stored := Stored{Op: e.op, Type: e.typ}
-	if e.IsValue() || e.op == Random {
+	args := e.args
+	switch {
+	case e.IsValue() || e.op == Random:
 		stored.Value = &e.value
+	case e.op == Invoke:
+		stored.Function, args = e.Invoked()
+		stored.Value = &e.args[0].value
 	}
-	for _, arg := range e.args {
+	for _, arg := range args {
 		stored.Args = append(stored.Args, arg.Store())
 	}
 	return stored
@@ -42,6 +49,7 @@ func (s Stored) Restore(ref func(ColumnID) *Expr) (*Expr, error) {
 		return constant(s.Type, *s.Value), nil
 	case s.Op == Random && s.Value != nil:
 		return NewRandom(*s.Value), nil
+	case s.Op == Invoke && s.Function != nil && s.Value != nil && len(s.Args) == len(s.Function.Parameters):
 	case s.Op != Newer && !slices.Contains(Ops(), s.Op):
 		return nil, fmt.Errorf("unknown operator %q", s.Op)
 	}
@@ -51,6 +59,9 @@ func (s Stored) Restore(ref func(ColumnID) *Expr) (*Expr, error) {
 		if args[i], err = arg.Restore(ref); err != nil {
 			return nil, err
 		}
+	}
+	if s.Op == Invoke {
+		return s.Function.Call(*s.Value, args...), nil
 	}
 	return Call(s.Op, s.Type, args...), nil
 }

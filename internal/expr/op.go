@@ -49,6 +49,9 @@ const Fail Op = "fail"
 // watermark, or the table has none. No engine sees it: physical.Plan.Since puts each run's own test in its place.
 const Newer Op = "newer"
 
+// Invoke calls a user-defined function: see Function.Call and Expr.Invoked. It can always fail, or be NULL.
+const Invoke Op = "invoke"
+
 // Cast converts to the expression's type:
 //   - between any two number types. To an integer, a numeric rounds half away from zero and a float half to
 //     even; a float becomes a numeric through 15 significant digits (6 for a real). A Declared numeric
@@ -150,7 +153,7 @@ const (
 	MakeDate  Op = "make_date" // year, month, day; fails if there is no such day
 )
 
-// Ops lists every Op that an engine sees, so that an engine's tests can prove that it has them all.
+// Ops lists every built-in Op that an engine sees, so that an engine's tests can prove that it has them all.
 func Ops() []Op {
 	return []Op{
 		Column, Constant, Now, Random,
@@ -175,7 +178,7 @@ func (op Op) IsComparison() bool {
 // Strict reports whether the Op gives NULL whenever an argument is NULL.
 func (op Op) Strict() bool {
 	switch op {
-	case And, Or, IsNull, Case, Coalesce, Greatest, Least, Single, Newer:
+	case And, Or, IsNull, Case, Coalesce, Greatest, Least, Single, Newer, Invoke:
 		return false
 	default:
 		return true

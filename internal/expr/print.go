@@ -19,6 +19,8 @@ func (e *Expr) Describe(name func(ColumnID) string) string {
 		return name(e.Column())
 	case e.op == Constant:
 		return e.describeConstant()
+	case e.op == Invoke:
+		return e.args[0].function.Name + "(" + strings.Join(args[1:], ", ") + ")"
 	case e.op == Not:
 		return "not " + args[0]
 	case e.op == IsNull:

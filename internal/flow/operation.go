@@ -139,7 +139,6 @@ func Operations[Root Operation](roots ...Root) []Operation {
 // Arbitrary reports whether two runs of an operation over the same rows could give different results. Its
 // readers must then all read this very operation.
 func Arbitrary(op Operation) bool {
-	var exprs []*expr.Expr
 	switch op := op.(type) {
 	case *Limit, *Result:
 		return true
@@ -147,17 +146,26 @@ func Arbitrary(op Operation) bool {
 		if op.Arbitrary() {
 			return true
 		}
-		exprs = op.ExprsFor(op.Calls)
-	case *Filter:
-		exprs = op.Predicates
-	case *Function:
-		exprs = op.Exprs
-	case *Aggregate:
-		exprs = op.Exprs()
-	case *Join:
-		exprs = op.Predicates()
-	case *Series:
-		exprs = []*expr.Expr{op.Length}
 	}
-	return slices.ContainsFunc(exprs, (*expr.Expr).Volatile)
+	return slices.ContainsFunc(Expressions(op), (*expr.Expr).Volatile)
+}
+
+// Expressions returns those that an operation evaluates.
+func Expressions(op Operation) []*expr.Expr {
+	switch op := op.(type) {
+	case *Window:
+		return op.ExprsFor(op.Calls)
+	case *Filter:
+		return op.Predicates
+	case *Function:
+		return op.Exprs
+	case *Aggregate:
+		return op.Exprs()
+	case *Join:
+		return op.Predicates()
+	case *Series:
+		return []*expr.Expr{op.Length}
+	default:
+		return nil
+	}
 }

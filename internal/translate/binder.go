@@ -251,7 +251,8 @@ func (b binder) caseOf(node *pg.CaseExpr) *expr.Expr {
 // once guards an operand that SQL evaluates once, and that its translation will repeat.
 func once(value operand, construct string) operand {
 	if value.concrete().Volatile() {
-		panic(refusef("random() directly inside %s is not supported; select it in a derived table first", construct))
+		panic(refusef("%s directly inside %s is not supported; select it in a derived table first",
+			volatileName(value.value), construct))
 	}
 	return value
 }
@@ -267,7 +268,10 @@ func (b binder) choice(op expr.Op, nodes []*pg.Node) *expr.Expr {
 	return expr.Call(op, values[0].Type(), values...)
 }
 
-func (t *translation) random() *expr.Expr {
+func (t *translation) random() *expr.Expr { return expr.NewRandom(t.volatileCall()) }
+
+// volatileCall returns what tells a new volatile call from all others in the design.
+func (t *translation) volatileCall() string {
 	t.volatiles++
-	return expr.NewRandom(fmt.Sprintf("%s/%d", t.destination.Requirement, t.volatiles))
+	return fmt.Sprintf("%s/%d", t.destination.Requirement, t.volatiles)
 }

@@ -13,7 +13,7 @@ import (
 // function translates a call, or returns nil if the arguments do not fit.
 type function func(t *translation, args []operand) *expr.Expr
 
-// functions is every scalar function that a requirement may call. Nothing else reaches an engine.
+// functions is every built-in scalar function that a requirement may call.
 func functions() map[string]function {
 	all := numberFunctions()
 	maps.Copy(all, textFunctions())
@@ -61,11 +61,15 @@ func (t *translation) function(name string, args []operand) *expr.Expr {
 }
 
 func noSuchFunction(name string, args []operand) refusal {
+	return refusef("function %s(%s) does not exist, or is not supported", name, typeNames(args))
+}
+
+func typeNames(args []operand) string {
 	types := make([]string, len(args))
 	for i, arg := range args {
 		types[i] = arg.typeName()
 	}
-	return refusef("function %s(%s) does not exist, or is not supported", name, strings.Join(types, ", "))
+	return strings.Join(types, ", ")
 }
 
 // signature is a list of parameters.

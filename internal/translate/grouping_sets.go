@@ -130,7 +130,8 @@ func (g *grouping) bySets(rows relation, measures []flow.Measure) relation {
 			measures[i].Arg = rows.columns[len(groups)+i].value
 		}
 	} else if slices.ContainsFunc(exprsOf(groups, measures), (*expr.Expr).Volatile) {
-		panic(unsupported("random() in a DISTINCT or ordered aggregate, or its groups, with grouping sets"))
+		panic(unsupported("a non-deterministic function or random() in a DISTINCT or ordered aggregate, " +
+			"or its groups, with grouping sets"))
 	}
 	var branches []relation
 	for _, set := range g.sets {

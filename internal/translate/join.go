@@ -73,7 +73,7 @@ func (s sides) inner(scope relation, on ...*expr.Expr) relation {
 
 func (s sides) outer(scope relation, preserved, optional side, on *expr.Expr) relation {
 	if on.Volatile() {
-		panic(unsupported("random() in the condition of an outer join"))
+		panic(unsupported(volatileName(on) + " in the condition of an outer join"))
 	}
 	if len(s.lookupsOf(on)) > 0 {
 		scope, optional = s.filteredLaterally(scope, preserved, optional, on)

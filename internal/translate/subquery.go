@@ -73,7 +73,7 @@ func (q query) nested(statement *pg.SelectStmt) relation {
 	volatiles := q.volatiles
 	rows := q.paddedStatement(statement)
 	if q.volatiles > volatiles && len(rows.parameters()) > 0 {
-		panic(unsupported("random() in a correlated subquery"))
+		panic(unsupported("a non-deterministic function or random() in a correlated subquery"))
 	}
 	return rows
 }

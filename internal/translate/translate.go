@@ -30,6 +30,8 @@ const (
 type Catalog struct {
 	Sources map[string]Source
 	Zone    *time.Location
+	// Functions are the user-defined ones.
+	Functions []*expr.Function
 	// Warehouse returns the flow of the requirement that loads a table, or the reason that it cannot be read.
 	Warehouse func(table string) (*flow.Target, error)
 }
@@ -93,7 +95,7 @@ func within[Result any](part string, work func() Result) Result {
 }
 
 func (c Catalog) translate(destination Destination, build func(*translation) relation) (*flow.Target, error) {
-	t := &translation{catalog: c, destination: destination, functions: functions(), trustedKeys: map[string]bool{}}
+	t := &translation{catalog: c, destination: destination, functions: c.functions(), trustedKeys: map[string]bool{}}
 	t.lookups = map[flow.Role]*lookup{}
 	return catch(func() *flow.Target { return t.target(build(t)) })
 }

@@ -79,6 +79,9 @@ func javaValue(e *expr.Expr) (string, error) {
 	if err := checkSize(e); err != nil {
 		return "", err
 	}
+	if e.Op() == expr.Invoke {
+		return javaInvoke(e.Invoked())
+	}
 	args, err := javaValues(e.Args())
 	if err != nil {
 		return "", err

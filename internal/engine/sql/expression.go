@@ -11,6 +11,8 @@ import (
 // renderer writes expressions. It keeps its first refusal, so that its methods compose.
 type renderer struct {
 	err error
+	// undefined has the user-defined functions that were called since they were last defined.
+	undefined []definition
 }
 
 // value is SQL that needs no parentheses to be an operand.
@@ -40,6 +42,8 @@ func (r *renderer) value(e *expr.Expr) value {
 		return value{call("getvariable", Literal(NowVariable)), e.Type(), true}
 	case expr.Random:
 		return value{"random()", e.Type(), false}
+	case expr.Invoke:
+		return r.invoke(e.Invoked())
 	case expr.Cast:
 		return r.convert(r.value(e.Args()[0]), e.Type())
 	default:

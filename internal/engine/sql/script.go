@@ -85,6 +85,7 @@ func (s *script) write() string {
 }
 
 func (s *script) add(role Role, step *physical.Step, text string) {
+	s.statements = append(s.statements, s.definitions(step.Name)...)
 	s.statements = append(s.statements, Statement{Role: role, Step: step.Name, Text: text})
 }
 

@@ -16,6 +16,8 @@ const (
 	Setup Role = "setup"
 	// Input creates a Read's InputView.
 	Input Role = "input"
+	// Define creates a user-defined function for the step that calls it, so that a bad body fails no other.
+	Define Role = "define"
 	// Compute creates or checks a step's table, or creates a Load's OutputView.
 	Compute Role = "compute"
 	// Output sets a Load's PathVariable in a warehouse of files, and otherwise copies its OutputView to PostgreSQL.

@@ -75,7 +75,7 @@ func (e *execution) advance(ctx context.Context, statement sql.Statement) error 
 		e.drop(ctx, step, statement)
 	case !e.lost[step]:
 		if err := e.run(ctx, step, statement); err != nil && ctx.Err() == nil {
-			e.fail(step, err)
+			e.fail(step, errors.New(statement.Explain(message(err))))
 		}
 	}
 	return ctx.Err()
