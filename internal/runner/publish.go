@@ -23,7 +23,7 @@ func (r *run) publish(ctx context.Context) error {
 	if len(staged) == 0 {
 		return nil
 	}
-	failed, err := r.warehouse.Publish(ctx, staged)
+	publication, err := r.warehouse.Publish(ctx, warehouse.Run{ID: r.options.RunID, At: r.options.At}, staged)
 	if err != nil {
 		return err
 	}
@@ -32,10 +32,10 @@ func (r *run) publish(ctx context.Context) error {
 			continue
 		}
 		outcome := r.outcomes[table.Requirement]
-		if err := failed[table.Table]; err != nil {
+		if err := publication.Failed[table.Table]; err != nil {
 			outcome.Message = fmt.Sprintf("publish table %q: %s", table.Table, oneLine(err))
 		} else {
-			outcome.Published, outcome.Rows = true, table.Rows
+			outcome.Published, outcome.Rows = true, publication.Rows[table.Table]
 		}
 	}
 	return nil
@@ -43,7 +43,7 @@ func (r *run) publish(ctx context.Context) error {
 
 // prune drops the design's tables that no requirement needs any more.
 func (r *run) prune(ctx context.Context) error {
-	owned, err := r.warehouse.Owned(ctx)
+	owned, err := r.warehouse.Prunable(ctx)
 	if err != nil {
 		return fmt.Errorf("prune: %w", err)
 	}

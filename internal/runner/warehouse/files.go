@@ -1,7 +1,6 @@
 package warehouse
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -64,6 +63,9 @@ func (f *files) prepare() error {
 }
 
 func (f *files) Stage(_ context.Context, target Target) (string, error) {
+	if target.Mode.Accumulates() {
+		return "", needsPostgres("the mode " + string(target.Mode))
+	}
 	record, err := f.readOwners()
 	if err != nil {
 		return "", err
@@ -78,20 +80,16 @@ func (f *files) Stage(_ context.Context, target Target) (string, error) {
 	return f.staging[target.Table], nil
 }
 
-func (f *files) Publish(ctx context.Context, staged []Staged) (map[string]error, error) {
-	failed := map[string]error{}
-	var sound []Staged
-	for _, table := range staged {
-		if err := f.seal(ctx, table); err != nil {
-			failed[table.Table] = err
-		} else {
-			sound = append(sound, table)
-		}
+func (f *files) Publish(ctx context.Context, _ Run, staged []Staged) (Publication, error) {
+	publication, requirements := newPublication(), byRequirement(staged)
+	for _, tables := range requirements {
+		_ = publication.each(tables, func(table Staged) error { return f.seal(ctx, table) }) // It keeps the cause.
 	}
-	if err := f.exclusively(ctx, func(record owners) error { return f.replace(record, sound, failed) }); err != nil {
-		return nil, err
+	err := f.exclusively(ctx, func(record owners) error { return f.replace(record, requirements, publication) })
+	if err != nil {
+		return Publication{}, err
 	}
-	return failed, nil
+	return publication, nil
 }
 
 // seal checks a staged file, gives it the permissions of the file that it replaces, and puts it on the disk.
@@ -113,27 +111,23 @@ func (f *files) seal(ctx context.Context, staged Staged) error {
 }
 
 // replace records the owners before it renames: a kill in between must not leave a file that nobody owns.
-func (f *files) replace(record owners, targets []Staged, failed map[string]error) error {
-	var claimed []Staged
-	for _, target := range targets {
-		if err := cmp.Or(checkReads(target, failed), f.claim(record, target.Target)); err != nil {
-			failed[target.Table] = err
+func (f *files) replace(record owners, requirements [][]Staged, publication Publication) error {
+	for _, tables := range requirements {
+		if publication.each(tables, func(table Staged) error { return f.claim(record, table.Target) }) != nil {
 			continue
 		}
-		record.Files[f.fileName(target.Table)] = fileOwner{Owner: f.owner, Requirement: target.Requirement}
-		claimed = append(claimed, target)
+		for _, table := range tables {
+			record.Files[f.fileName(table.Table)] = fileOwner{Owner: f.owner, Requirement: table.Requirement}
+		}
 	}
 	if err := f.writeOwners(record); err != nil {
 		return err
 	}
-	for _, target := range claimed {
-		err := checkReads(target, failed)
-		if err == nil {
-			err = os.Rename(f.staging[target.Table], f.pathOf(target.Table))
-		}
-		if err != nil {
-			failed[target.Table] = err
-		}
+	for _, tables := range requirements {
+		_ = publication.each(tables, func(table Staged) error { // It keeps the cause.
+			publication.Rows[table.Table] = table.Rows
+			return os.Rename(f.staging[table.Table], f.pathOf(table.Table))
+		})
 	}
 	if err := flush(f.folder); err != nil {
 		_, _ = fmt.Fprintf(f.log, "the published files may not survive a power cut: %v\n", err)

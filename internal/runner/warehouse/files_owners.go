@@ -12,6 +12,9 @@ import (
 	"strings"
 )
 
+// filesVersion is the format of the record of owners.
+const filesVersion = 1
+
 const (
 	ownersFile = "owners.json"
 	// maxFileNameBytes is the limit of the common file systems.
@@ -33,7 +36,7 @@ func (f *files) readOwners() (owners, error) {
 	path := f.private(ownersFile)
 	text, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return owners{FormatVersion: formatVersion, Files: map[string]fileOwner{}}, nil
+		return owners{FormatVersion: filesVersion, Files: map[string]fileOwner{}}, nil
 	}
 	if err != nil {
 		return owners{}, err
@@ -45,7 +48,7 @@ func (f *files) readOwners() (owners, error) {
 	if record.Files == nil {
 		record.Files = map[string]fileOwner{}
 	}
-	return record, checkVersion(path, record.FormatVersion)
+	return record, checkVersion(path, record.FormatVersion, filesVersion)
 }
 
 func (f *files) writeOwners(record owners) error {

@@ -31,6 +31,8 @@ type postgres struct {
 	log    io.Writer
 	// staging has the staging table of each target.
 	staging map[string]string
+	// previews has the view of each target that was previewed.
+	previews map[string]string
 }
 
 // OpenPostgres waits for the design's other runs, then makes a schema ready. The caller closes the connection,
@@ -39,9 +41,11 @@ func OpenPostgres(ctx context.Context, conn *pgx.Conn, schema, owner string, log
 	if len(schema) > maxNameBytes {
 		return nil, fmt.Errorf("the name of schema %q is longer than %d bytes", schema, maxNameBytes)
 	}
-	p := &postgres{conn: conn, schema: schema, owner: owner, log: log, staging: map[string]string{}}
+	p := &postgres{
+		conn: conn, schema: schema, owner: owner, log: log, staging: map[string]string{}, previews: map[string]string{},
+	}
 	// With row_security off, a policy that would hide old rows from DELETE is an error.
-	err := p.exec(ctx, `set row_security = off;
+	err := p.exec(ctx, `set row_security = off; set datestyle = iso;
 		select set_config('lock_timeout', '10s', false) where current_setting('lock_timeout') = '0'`)
 	if err != nil {
 		return nil, err
@@ -53,7 +57,7 @@ func OpenPostgres(ctx context.Context, conn *pgx.Conn, schema, owner string, log
 		return nil, fmt.Errorf("prepare schema %q: %w", schema, err)
 	}
 	if err := p.dropStaging(ctx); err != nil {
-		_, _ = fmt.Fprintf(log, "cannot yet drop the staging tables of an earlier run: %v\n", err)
+		p.logf("cannot yet drop the staging tables of an earlier run: %v", err)
 	}
 	return p, nil
 }
@@ -62,20 +66,45 @@ func (p *postgres) Stage(ctx context.Context, target Target) (string, error) {
 	if _, err := p.claim(ctx, target); err != nil {
 		return "", err
 	}
-	if earlier, ok := p.staging[target.Table]; ok {
-		_ = p.exec(ctx, "drop table "+p.qualify(earlier)) // Close tries again, and reports.
-		delete(p.staging, target.Table)
-	}
-	columns := make([]string, len(target.Columns))
+	types := make([]string, len(target.Columns))
 	for i, column := range target.Columns {
-		columns[i] = fmt.Sprintf("c%d %s", i+1, column.Type)
+		types[i] = column.Type.String()
+	}
+	return p.createStaging(ctx, target.Table, types)
+}
+
+func (p *postgres) createStaging(ctx context.Context, table string, types []string) (string, error) {
+	p.discardStaging(ctx, table)
+	columns := make([]string, len(types))
+	for i, typ := range types {
+		columns[i] = position(i) + " " + typ
 	}
 	name := p.stagingPrefix() + stagingName()
-	if err := p.exec(ctx, "create unlogged table "+p.qualify(name)+" ("+strings.Join(columns, ", ")+")"); err != nil {
+	if err := p.exec(ctx, "create unlogged table "+p.qualify(name)+" ("+list(columns)+")"); err != nil {
 		return "", fmt.Errorf("create a staging table: %w", err)
 	}
-	p.staging[target.Table] = name
+	p.staging[table] = name
 	return name, nil
+}
+
+// discardStaging only frees space: Close tries again, and reports.
+func (p *postgres) discardStaging(ctx context.Context, table string) {
+	_ = p.dropPreview(ctx, table)
+	if name, ok := p.staging[table]; ok {
+		_ = p.exec(ctx, "drop table "+p.qualify(name))
+		delete(p.staging, table)
+	}
+}
+
+// position names a column of a staging area.
+func position(i int) string { return fmt.Sprint("c", i+1) }
+
+func positions(count int) string {
+	names := make([]string, count)
+	for i := range names {
+		names[i] = position(i)
+	}
+	return list(names)
 }
 
 func (p *postgres) Close(ctx context.Context) error {
@@ -87,17 +116,19 @@ func (p *postgres) Close(ctx context.Context) error {
 
 func (p *postgres) stagingPrefix() string { return reservedPrefix + "stage_" + ownerKey(p.owner) + "_" }
 
-// dropStaging drops all of the design's staging tables, including those that a killed run left.
+// dropStaging drops all of the design's previews and staging tables, including those that a killed run left.
 func (p *postgres) dropStaging(ctx context.Context) error {
-	tables, err := query(ctx, p, pgx.RowTo[string], `select oid::regclass::text from pg_class
-		where relnamespace = $1::text::regnamespace and relkind = 'r' and starts_with(relname, $2)`,
-		quote(p.schema), p.stagingPrefix())
-	if err != nil {
-		return err
-	}
-	for batch := range slices.Chunk(tables, dropBatch) {
-		if err := p.exec(ctx, "drop table "+strings.Join(batch, ", ")); err != nil {
+	for _, kind := range []struct{ code, name string }{{"v", "view"}, {"r", "table"}} {
+		names, err := query(ctx, p, pgx.RowTo[string], `select oid::regclass::text from pg_class
+			where relnamespace = $1::text::regnamespace and relkind::text = $2 and starts_with(relname, $3)`,
+			quote(p.schema), kind.code, p.stagingPrefix())
+		if err != nil {
 			return err
+		}
+		for batch := range slices.Chunk(names, dropBatch) {
+			if err := p.exec(ctx, "drop "+kind.name+" "+list(batch)); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -128,7 +159,7 @@ func (p *postgres) exclusively(ctx context.Context, work func() error) error {
 
 // inSavepoint does work whose failure leaves the rest of the transaction standing.
 func (p *postgres) inSavepoint(ctx context.Context, work func() error) error {
-	return p.bracket(ctx, "savepoint one_table", "release one_table", "rollback to one_table; release one_table", work)
+	return p.bracket(ctx, "savepoint part", "release part", "rollback to part; release part", work)
 }
 
 // bracket never cancels its last statement: an interrupted commit would have no known outcome.
@@ -146,6 +177,28 @@ func (p *postgres) bracket(ctx context.Context, begin, keep, undo string, work f
 func (p *postgres) exec(ctx context.Context, sql string, arguments ...any) error {
 	_, err := p.conn.Exec(ctx, sql, arguments...)
 	return explain(err)
+}
+
+// write returns the number of rows that a statement changed.
+func (p *postgres) write(ctx context.Context, sql string) (int64, error) {
+	tag, err := p.conn.Exec(ctx, sql)
+	return tag.RowsAffected(), explain(err)
+}
+
+func (p *postgres) logf(format string, arguments ...any) {
+	_, _ = fmt.Fprintf(p.log, format+"\n", arguments...)
+}
+
+// first returns the first row of a query, or the zero value if it has none. The query is not prepared for later,
+// when its tables may have other columns.
+func first[Row any](
+	ctx context.Context, p *postgres, scan pgx.RowToFunc[Row], sql string, arguments ...any,
+) (row Row, err error) {
+	rows, err := query(ctx, p, scan, sql, append([]any{pgx.QueryExecModeDescribeExec}, arguments...)...)
+	if len(rows) > 0 {
+		row = rows[0]
+	}
+	return row, err
 }
 
 func query[Row any](
@@ -171,6 +224,13 @@ func explain(err error) error {
 		return errors.New(server.Message + ": " + strings.ReplaceAll(server.Detail, "\n", "; "))
 	}
 	return errors.New(server.Message)
+}
+
+func list(items []string) string { return strings.Join(items, ", ") }
+
+// literal is for statements that take no parameters, such as a view's. It holds under any setting of the server.
+func literal(text string) string {
+	return "E'" + strings.NewReplacer(`\`, `\\`, "'", "''").Replace(text) + "'"
 }
 
 func quote(name string) string { return pgx.Identifier{name}.Sanitize() }

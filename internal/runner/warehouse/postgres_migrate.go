@@ -10,7 +10,12 @@ import (
 // column is a column of a table, with its type as the server prints it.
 type column struct{ Name, Type string }
 
-func (c column) definition() string { return quote(c.Name) + " " + c.Type }
+func (c column) quoted() string     { return quote(c.Name) }
+func (c column) definition() string { return c.quoted() + " " + c.Type }
+
+func indexOf(columns []column, name string) int {
+	return slices.IndexFunc(columns, func(c column) bool { return c.Name == name })
+}
 
 func (p *postgres) columnsOf(ctx context.Context, table string) ([]column, error) {
 	return query(ctx, p, pgx.RowToStructByPos[column], `select attname::text, format_type(atttypid, atttypmod)
@@ -55,7 +60,7 @@ type columnChange struct {
 func compareColumns(existing, wanted []column) columnChange {
 	change := columnChange{appended: wanted}
 	for _, old := range existing {
-		switch slices.IndexFunc(change.appended, func(c column) bool { return c.Name == old.Name }) {
+		switch indexOf(change.appended, old.Name) {
 		case -1:
 			change.removed = append(change.removed, old.Name)
 		case 0:

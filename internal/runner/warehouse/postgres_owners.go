@@ -1,103 +1,88 @@
 package warehouse
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 )
 
-const (
-	versionTable = reservedPrefix + "version"
-	ownersTable  = reservedPrefix + "owners"
-)
-
-// install creates the schema and the record of owners, if they are missing.
-func (p *postgres) install(ctx context.Context) error {
-	// CREATE ... IF NOT EXISTS needs the right to create, even when there is nothing to do.
-	var hasSchema, hasRecord bool
-	err := p.conn.QueryRow(ctx, `select exists (select from pg_namespace where nspname = $1),
-		exists (select from pg_tables where schemaname = $1 and tablename = $2)`,
-		p.schema, versionTable).Scan(&hasSchema, &hasRecord)
-	if err != nil {
-		return explain(err)
-	}
-	if !hasSchema {
-		if err := p.exec(ctx, "create schema "+quote(p.schema)); err != nil {
-			return err
-		}
-	}
-	if !hasRecord {
-		return p.createRecord(ctx)
-	}
-	var version int
-	if err := p.conn.QueryRow(ctx, "select version from "+p.qualify(versionTable)).Scan(&version); err != nil {
-		return fmt.Errorf("read %s: %w", versionTable, explain(err))
-	}
-	return checkVersion(versionTable, version)
-}
-
-// createRecord identifies a table by both its name and its regclass. So a table that someone else creates under
-// the same name has no owner, and yet ownership survives pg_dump, which writes a regclass as a name.
-func (p *postgres) createRecord(ctx context.Context) error {
-	return p.exec(ctx, fmt.Sprintf(`
-		create table %[1]s (version integer primary key);
-		insert into %[1]s values (%[2]d);
-		create table %[3]s (
-			name text primary key, relation regclass not null, owner text not null, requirement text not null)`,
-		p.qualify(versionTable), formatVersion, p.qualify(ownersTable)))
-}
-
-// relation is what has a target's name in the schema.
+// relation is what has a target's name in the schema. All but Plain is from the record of owners, and is empty if
+// it has no owner.
 type relation struct {
-	// Owner is empty if it has none.
-	Owner string
 	// Plain is false for a view, an index and the like, and for a table whose DELETE would reach others.
-	Plain bool
+	Plain       bool
+	Owner       string
+	Mode        Mode
+	Keys        []string
+	FullRefresh string
+	LoadedAt    *time.Time
 }
 
 func (p *postgres) findRelation(ctx context.Context, name string) (*relation, error) {
-	found, err := query(ctx, p, pgx.RowToAddrOfStructByPos[relation], `
-		select coalesce(o.owner, ''),
-			c.relkind = 'p' or c.relkind = 'r' and not exists (select from pg_inherits where inhparent = c.oid)
+	return first(ctx, p, pgx.RowToAddrOfStructByPos[relation], `
+		select c.relkind = 'p' or c.relkind = 'r' and not exists (select from pg_inherits where inhparent = c.oid),
+			coalesce(o.owner, ''), coalesce(o.mode, ''), o.keys, coalesce(o.full_refresh, ''), o.loaded_at
 		from pg_class c left join `+p.qualify(ownersTable)+` o on o.relation = c.oid and o.name = c.relname
 		where c.oid = to_regclass($1)`, p.qualify(name))
-	if len(found) == 0 {
+}
+
+// findTable returns nil if a name is free, and an error if coal could write no table of that name.
+func (p *postgres) findTable(ctx context.Context, name string) (*relation, error) {
+	if len(name) > maxNameBytes {
+		return nil, fmt.Errorf("the name of table %q is longer than %d bytes", name, maxNameBytes)
+	}
+	if strings.HasPrefix(name, reservedPrefix) {
+		return nil, fmt.Errorf("table %q: names that start with %s are coal's own", name, reservedPrefix)
+	}
+	found, err := p.findRelation(ctx, name)
+	if found != nil && !found.Plain {
+		return nil, fmt.Errorf("%q exists, and is not a table or is one that others inherit from", name)
+	}
+	return found, err
+}
+
+// claim checks that the design may write a target, and returns its table if that exists.
+func (p *postgres) claim(ctx context.Context, target Target) (*relation, error) {
+	found, err := p.findTable(ctx, target.Table)
+	if found == nil {
 		return nil, err
 	}
-	return found[0], nil
+	return found, found.admit(target, p.owner)
 }
 
-// claim checks that the design may write a target, and reports whether its table exists.
-func (p *postgres) claim(ctx context.Context, target Target) (exists bool, err error) {
-	if len(target.Table) > maxNameBytes {
-		return false, fmt.Errorf("the name of table %q is longer than %d bytes", target.Table, maxNameBytes)
+func (r *relation) admit(target Target, owner string) error {
+	if r.Mode == lookupMode && r.Owner == owner {
+		return fmt.Errorf("table %q is a lookup of surrogate keys: choose another table", target.Table)
 	}
-	if strings.HasPrefix(target.Table, reservedPrefix) {
-		return false, fmt.Errorf("table %q: names that start with %s are coal's own", target.Table, reservedPrefix)
-	}
-	found, err := p.findRelation(ctx, target.Table)
-	if found == nil {
-		return false, err
-	}
-	if !found.Plain {
-		return true, fmt.Errorf("%q exists, and is not a table or is one that others inherit from", target.Table)
-	}
-	return true, checkOwner(target, found.Owner, p.owner)
+	return checkOwner(target, r.Owner, owner)
 }
 
-func (p *postgres) recordOwner(ctx context.Context, holding Holding) error {
-	return p.exec(ctx, `insert into `+p.qualify(ownersTable)+` values ($1, $2::text::regclass, $3, $4)
+func (p *postgres) recordOwner(ctx context.Context, target Target, loadedAt *time.Time) error {
+	return p.exec(ctx, `insert into `+p.qualify(ownersTable)+`
+			(name, relation, owner, requirement, mode, keys, full_refresh, loaded_at)
+		values ($1, $2::text::regclass, $3, $4, $5, coalesce($6::text[], '{}'), $7, $8)
 		on conflict (name) do update
-		set relation = excluded.relation, owner = excluded.owner, requirement = excluded.requirement`,
-		holding.Table, p.qualify(holding.Table), p.owner, holding.Requirement)
+		set relation = excluded.relation, owner = excluded.owner, requirement = excluded.requirement,
+			mode = excluded.mode, keys = excluded.keys, full_refresh = excluded.full_refresh,
+			loaded_at = excluded.loaded_at, key_count = 0`,
+		target.Table, p.qualify(target.Table), p.owner, target.Requirement,
+		cmp.Or(target.Mode, Replace), target.Keys, target.FullRefresh, loadedAt)
 }
 
-func (p *postgres) Owned(ctx context.Context) ([]Holding, error) {
+func (p *postgres) Owned(ctx context.Context) ([]Holding, error) { return p.holdings(ctx, "true") }
+
+func (p *postgres) Prunable(ctx context.Context) ([]Holding, error) {
+	return p.holdings(ctx, "mode = "+literal(string(Replace)))
+}
+
+func (p *postgres) holdings(ctx context.Context, condition string) ([]Holding, error) {
 	return query(ctx, p, pgx.RowToStructByPos[Holding], `select name, requirement from `+p.qualify(ownersTable)+`
-		where owner = $1 and relation = to_regclass(format('%I.%I', $2::text, name)) order by name collate "C"`,
-		p.owner, p.schema)
+		where owner = $1 and relation = to_regclass(format('%I.%I', $2::text, name)) and `+condition+`
+		order by name collate "C"`, p.owner, p.schema)
 }
 
 func (p *postgres) Drop(ctx context.Context, table string) error {

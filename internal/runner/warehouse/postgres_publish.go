@@ -4,100 +4,107 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/jackc/pgx/v5"
 )
 
-// Publish deletes and inserts, in one transaction. TRUNCATE or a swap by rename would block readers, and show an
-// empty table to those with an older snapshot.
-func (p *postgres) Publish(ctx context.Context, staged []Staged) (map[string]error, error) {
-	failed := map[string]error{}
+// Publish deletes, updates and inserts, in one transaction. TRUNCATE or a swap by rename would block readers, and
+// show an empty table to those with an older snapshot.
+func (p *postgres) Publish(ctx context.Context, run Run, staged []Staged) (Publication, error) {
+	for _, table := range staged {
+		// A view that stays is named if it is in the way of a change of columns.
+		_ = p.dropPreview(ctx, table.Table)
+	}
+	publication := newPublication()
 	err := p.exclusively(ctx, func() error {
-		for _, table := range staged {
-			err := checkReads(table, failed)
-			if err == nil {
-				err = p.inSavepoint(ctx, func() error { return p.replace(ctx, table) })
-			}
-			if ctx.Err() != nil {
-				return ctx.Err()
-			}
-			if p.conn.IsClosed() {
-				return fmt.Errorf("the connection was lost: %w", err)
-			}
-			if err != nil {
-				failed[table.Table] = err
+		for _, tables := range byRequirement(staged) {
+			if err := p.publishTogether(ctx, run, tables, publication); err != nil {
+				return err
 			}
 		}
 		return nil
 	})
 	if err != nil {
-		return nil, err
+		return Publication{}, err
 	}
 	for _, table := range staged {
-		if failed[table.Table] == nil {
+		if publication.Failed[table.Table] == nil {
 			p.vacuum(ctx, table.Table)
 		}
 	}
-	return failed, nil
+	return publication, nil
 }
 
-func (p *postgres) replace(ctx context.Context, staged Staged) error {
-	exists, err := p.claim(ctx, staged.Target)
-	if err != nil {
+// publishTogether returns an error only if the transaction cannot go on.
+func (p *postgres) publishTogether(ctx context.Context, run Run, tables []Staged, publication Publication) error {
+	err := p.inSavepoint(ctx, func() error {
+		return publication.each(tables, func(table Staged) (err error) {
+			publication.Rows[table.Table], err = p.publishTable(ctx, run, table)
+			return err
+		})
+	})
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case p.conn.IsClosed():
+		return fmt.Errorf("the connection was lost: %w", err)
+	case publication.Failed[tables[0].Table] == nil:
 		return err
 	}
-	table, staging := p.qualify(staged.Table), p.qualify(p.staging[staged.Table])
-	wanted, err := p.columnsOf(ctx, staging)
-	if err != nil {
-		return err
-	}
-	for i := range wanted {
-		wanted[i].Name = staged.Columns[i].Name
-	}
-	if exists {
-		err = p.empty(ctx, table, wanted)
-	} else {
-		err = p.create(ctx, table, wanted)
-	}
-	if err != nil {
-		return err
-	}
-	inserted, err := p.conn.Exec(ctx, "insert into "+table+" select * from "+staging)
-	if err != nil {
-		return explain(err)
-	}
-	if err := checkRowCount(staged, inserted.RowsAffected()); err != nil {
-		return err
-	}
-	return p.recordOwner(ctx, staged.Holding)
+	return nil
 }
 
-func (p *postgres) create(ctx context.Context, table string, columns []column) error {
-	definitions := make([]string, len(columns))
-	for i, column := range columns {
-		definitions[i] = column.definition()
+func (p *postgres) publishTable(ctx context.Context, run Run, staged Staged) (int64, error) {
+	found, err := p.claim(ctx, staged.Target)
+	if err != nil {
+		return 0, err
 	}
-	return p.exec(ctx, "create table "+table+" ("+strings.Join(definitions, ", ")+")")
+	if found != nil {
+		// This lock lets readers in, and keeps new foreign keys and columns out.
+		if err := p.exec(ctx, "lock table "+p.qualify(staged.Table)+" in row exclusive mode"); err != nil {
+			return 0, err
+		}
+	}
+	l, err := p.survey(ctx, run, staged, found)
+	if err != nil {
+		return 0, err
+	}
+	if l.retried != nil {
+		p.logf("table %q already has the rows of run %s", staged.Table, l.run.ID)
+		return l.retried.Rows, nil
+	}
+	if err := l.prepareTable(ctx); err != nil {
+		return 0, err
+	}
+	rows, err := l.method().apply(ctx)
+	if err != nil {
+		return 0, err
+	}
+	if err := l.enterInLedger(ctx, rows); err != nil {
+		return 0, err
+	}
+	return rows, p.recordOwner(ctx, staged.Target, &run.At)
 }
 
-// empty leaves an existing table with the wanted columns and no rows.
-func (p *postgres) empty(ctx context.Context, table string, wanted []column) error {
-	// This lock lets readers in, and keeps new foreign keys and columns out.
-	if err := p.exec(ctx, "lock table "+table+" in row exclusive mode"); err != nil {
+// prepareTable leaves a table with the wanted columns, and the rows that it keeps.
+func (l *load) prepareTable(ctx context.Context) error {
+	switch {
+	case l.found == nil:
+		return l.exec(ctx, "create table "+l.table+" ("+list(mapped(l.wanted, column.definition))+")")
+	case l.keeps:
+		return l.reshape(ctx)
+	}
+	if err := l.checkUnreferenced(ctx, l.table); err != nil {
 		return err
 	}
-	if err := p.checkUnreferenced(ctx, table); err != nil {
-		return err
+	wanted := l.wanted
+	if l.Mode.Accumulates() {
+		wanted = inOrderOf(l.existing, wanted)
 	}
-	existing, err := p.columnsOf(ctx, table)
-	if err != nil {
-		return err
+	if slices.Equal(l.existing, wanted) {
+		return l.exec(ctx, "delete from "+l.table)
 	}
-	if slices.Equal(existing, wanted) {
-		return p.exec(ctx, "delete from "+table)
-	}
-	if err := p.migrate(ctx, table, existing, wanted); err != nil {
+	if err := l.migrate(ctx, l.table, l.existing, wanted); err != nil {
 		return fmt.Errorf("change the columns: %w", err)
 	}
 	return nil
@@ -113,13 +120,13 @@ func (p *postgres) checkUnreferenced(ctx context.Context, table string) error {
 	if err != nil || len(keys) == 0 {
 		return err
 	}
-	return fmt.Errorf("the foreign key %s references the table, so its rows cannot be replaced", strings.Join(keys, ", "))
+	return fmt.Errorf("the foreign key %s references the table, so its rows cannot be replaced", list(keys))
 }
 
 // vacuum frees the old rows. It does not truncate the file, which would lock readers out.
 func (p *postgres) vacuum(ctx context.Context, table string) {
 	err := p.exec(ctx, "vacuum (analyze, skip_locked, truncate false) "+p.qualify(table))
 	if err != nil && ctx.Err() == nil {
-		_, _ = fmt.Fprintf(p.log, "cannot vacuum table %q: %v\n", table, err)
+		p.logf("cannot vacuum table %q: %v", table, err)
 	}
 }

@@ -161,7 +161,7 @@ func TestARunThatLostItsLockPublishesNothing(t *testing.T) {
 	staged := lost.stage(target("sales"), "2")
 	d.exec(`select pg_terminate_backend(pid, 60000) from pg_stat_activity
 		where datname = current_database() and backend_type = 'client backend' and pid <> pg_backend_pid()`)
-	d.Expect(lost.Publish(t.Context(), []warehouse.Staged{staged})).Error().To(HaveOccurred())
+	d.Expect(lost.Publish(t.Context(), lost.run, []warehouse.Staged{staged})).Error().To(HaveOccurred())
 	d.Expect(d.rows("sales")).To(Equal([]string{"1"}))
 	d.Expect(d.stagingAreas()).To(HaveLen(1))
 

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	. "github.com/onsi/gomega"
@@ -67,13 +68,20 @@ type session struct {
 	warehouse.Warehouse
 	*WithT
 	site site
+	run  warehouse.Run
 }
 
 func open(g *WithT, s site, owner string) session {
 	g.THelper()
 	opened, err := s.open(context.Background(), owner, io.Discard)
 	g.Expect(err).NotTo(HaveOccurred())
-	return session{opened, g, s}
+	return session{opened, g, s, warehouse.Run{}}.on(1)
+}
+
+// on makes the session the run of a day in January 2030.
+func (s session) on(day int) session {
+	s.run = warehouse.Run{ID: fmt.Sprint("day-", day), At: time.Date(2030, time.January, day, 0, 0, 0, 0, time.UTC)}
+	return s
 }
 
 func (s session) stage(target warehouse.Target, rows ...string) warehouse.Staged {
@@ -86,9 +94,9 @@ func (s session) stage(target warehouse.Target, rows ...string) warehouse.Staged
 
 func (s session) publish(staged ...warehouse.Staged) map[string]error {
 	s.THelper()
-	failed, err := s.Publish(context.Background(), staged)
+	publication, err := s.Publish(context.Background(), s.run, staged)
 	s.Expect(err).NotTo(HaveOccurred())
-	return failed
+	return publication.Failed
 }
 
 func (s session) load(target warehouse.Target, rows ...string) {

@@ -14,24 +14,57 @@ import (
 	"coal.dev/coal/internal/physical"
 )
 
-// formatVersion is that of the record of owners, in either kind of warehouse.
-const formatVersion = 1
-
 // Warehouse is one design's hold on a warehouse for one run. While it is open, other runs of the design wait.
 type Warehouse interface {
+	// Watermark returns the greatest value of a column less the lookback, which may be empty, as ISO text in UTC,
+	// rounded down for a date or an integer. There is none if the run will keep no row that has a value there.
+	// The target needs no Columns.
+	Watermark(ctx context.Context, run Run, target Target, column, lookback string) (value string, found bool, err error)
 	// Stage returns an empty staging area for a target, as attempt.Attempt.Staging describes it, in place of
 	// any earlier one. It fails if the design may not write the table.
 	Stage(ctx context.Context, target Target) (string, error)
-	// Publish replaces each table's rows with its staged ones. It returns the cause, by table, for those that it
-	// left as they were, or an error if it published none.
-	Publish(ctx context.Context, staged []Staged) (map[string]error, error)
-	// Owned lists the design's tables, by name.
+	// Preview returns an area like a staging one that shows a table as Publish will leave it, and lasts until then.
+	// That of a History has valid_from and valid_to as two more columns.
+	Preview(ctx context.Context, run Run, staged Staged) (string, error)
+	// Publish brings each table's staged rows into it, as its mode says. The tables of one requirement are
+	// adjacent, and are published all or none. An error means that no table was published.
+	Publish(ctx context.Context, run Run, staged []Staged) (Publication, error)
+	// StageKeys creates a lookup of surrogate keys if it is new, and returns an empty staging area for more keys:
+	// origin, natural_key and surrogate_key, none of them NULL. It fails if the lookup has lost keys.
+	StageKeys(ctx context.Context, lookup string) (string, error)
+	// CommitKeys adds the staged keys to a lookup, whatever becomes of the run.
+	CommitKeys(ctx context.Context, lookup string, rows int64) error
+	// Owned lists the design's tables, by name. A lookup has no requirement.
 	Owned(ctx context.Context) ([]Holding, error)
+	// Prunable lists those of them that a run could make again: the ones last published by Replace.
+	Prunable(ctx context.Context) ([]Holding, error)
 	// Drop removes one of the design's tables.
 	Drop(ctx context.Context, table string) error
 	// Close removes the staging areas and lets the next run in.
 	Close(ctx context.Context) error
 }
+
+// Run is what stays the same when a run is retried.
+type Run struct {
+	// ID is committed with the rows of each table that accumulates, which takes no others under that ID.
+	ID string
+	// At is when the versions of a History open and close.
+	At time.Time
+}
+
+// Mode is how staged rows enter a table. The zero value means Replace.
+type Mode string
+
+// The modes, spelt as in the API and in the record of owners.
+const (
+	Replace Mode = "Replace"
+	Append  Mode = "Append"
+	Merge   Mode = "Merge"
+	History Mode = "History"
+)
+
+// Accumulates reports whether a table keeps rows from earlier runs.
+func (m Mode) Accumulates() bool { return m == Append || m == Merge || m == History }
 
 // Holding is a table, and the requirement that loads it.
 type Holding struct {
@@ -45,7 +78,22 @@ type Target struct {
 	Columns []physical.Column
 	// Adopt takes over a table that has no owner.
 	Adopt bool
+	Mode  Mode
+	// Keys name the columns that identify a row, for Merge and History.
+	Keys []string
+	// FullRefresh discards the table's rows if it is neither empty nor the value last published.
+	FullRefresh string
+	// Refresh discards them in this run.
+	Refresh bool
+	// Overlap is set for an Append with a watermark, even if none was found.
+	Overlap *Overlap
+	// RunID, if set, stands for the run's: the table's load is a retry of that run's.
+	RunID string
 }
+
+// Overlap says that a run has read every row in which Column is greater than After, or every row at all if After is
+// empty. Those that the table already holds are not added again.
+type Overlap struct{ Column, After string }
 
 // Staged is a target whose staging area is complete.
 type Staged struct {
@@ -54,16 +102,6 @@ type Staged struct {
 	Rows int64
 	// Reads names the tables, earlier in the same call of Publish, without which this one is not published.
 	Reads []string
-}
-
-// checkReads keeps a table from being published with rows that come from one that was not.
-func checkReads(staged Staged, failed map[string]error) error {
-	for _, table := range staged.Reads {
-		if failed[table] != nil {
-			return fmt.Errorf("it reads table %q, which was not published", table)
-		}
-	}
-	return nil
 }
 
 // checkOwner decides whether a design may write a table that exists. The holder is empty if it has no owner.
@@ -85,10 +123,10 @@ func checkRowCount(staged Staged, found int64) error {
 	return nil
 }
 
-func checkVersion(record string, version int) error {
-	if version != formatVersion {
+func checkVersion(record string, version, known int) error {
+	if version != known {
 		return fmt.Errorf("%s has format version %d, and this release of coal reads version %d",
-			record, version, formatVersion)
+			record, version, known)
 	}
 	return nil
 }

@@ -124,7 +124,7 @@ func TestReadsFormatVersion1(t *testing.T) {
 
 func TestRefusesALaterFormat(t *testing.T) {
 	onEachSite(t, func(g *WithT, s site) {
-		s.restore(2)
-		g.Expect(s.open(t.Context(), shop, io.Discard)).Error().To(MatchError(ContainSubstring("format version 2")))
+		s.restore(99)
+		g.Expect(s.open(t.Context(), shop, io.Discard)).Error().To(MatchError(ContainSubstring("format version 99")))
 	})
 }

@@ -1,0 +1,36 @@
+package warehouse
+
+import (
+	"context"
+	"fmt"
+	"strings"
+)
+
+// merging keeps the latest row for each key. In its SQL, t is a row of the table and s a staged one.
+type merging struct{ *load }
+
+func (m merging) outcome() string {
+	return fmt.Sprintf(`select t.* from %[1]s t where not exists (select from %[2]s s where %[3]s and %[4]s)
+		union all select s.* from %[2]s s where not exists (select from %[1]s t where %[3]s and not %[4]s)`,
+		m.held(), m.fresh(), m.sameKey(), m.differs())
+}
+
+func (m merging) apply(ctx context.Context) (int64, error) {
+	assignments := mapped(m.wanted, func(c column) string { return c.quoted() + " = s." + c.quoted() })
+	changed, err := m.write(ctx, fmt.Sprintf("update %s t set %s from %s s where %s and %s",
+		m.table, list(assignments), m.fresh(), m.sameKey(), m.differs()))
+	if err != nil {
+		return 0, err
+	}
+	added, err := m.insert(ctx, fmt.Sprintf("select s.* from %s s where not exists (select from %s t where %s)",
+		m.fresh(), m.table, m.sameKey()))
+	return changed + added, err
+}
+
+func (l *load) sameKey() string {
+	return strings.Join(mapped(l.Keys, func(key string) string { return "t." + quote(key) + " = s." + quote(key) }), " and ")
+}
+
+func (l *load) differs() string {
+	return "(row(" + of("t", l.result()) + ") is distinct from row(" + of("s", l.result()) + "))"
+}
