@@ -1,0 +1,66 @@
+// Package taxonomy has the classes of ETL activities and their normal form. A particle is one task, an atom is a
+// particle with its schemata, a molecule is a chain of particles, and a compound is a whole design.
+package taxonomy
+
+import (
+	"slices"
+
+	"coal.dev/coal/internal/flow"
+)
+
+// Class says how the rows that an activity gives relate to those that it takes, as `coal plan` prints it.
+type Class string
+
+// The classes.
+const (
+	OneToOne   Class = "1:1"
+	OneToMany  Class = "1:M"
+	ManyToOne  Class = "N:1"
+	NoneToMany Class = "0:M"
+	ManyToMany Class = "N:M"
+	// PrimaryFlow gives at most one row for each row of one input, which probes the others.
+	PrimaryFlow Class = "primary flow"
+	Combinator  Class = "combinator"
+	Router      Class = "router"
+	Filter      Class = "filter"
+)
+
+// ClassOf returns the class of an operation.
+func ClassOf(op flow.Operation) Class {
+	switch op := op.(type) {
+	case *flow.Source, *flow.Function, *flow.Projection, *flow.Result, *flow.Target:
+		return OneToOne
+	case *flow.Filter:
+		return Filter
+	case *flow.Aggregate:
+		return ManyToOne
+	case *flow.Values:
+		return NoneToMany
+	case *flow.Series:
+		if values, isValues := op.Input.(*flow.Values); isValues && len(values.Rows) == 1 {
+			return NoneToMany
+		}
+		return OneToMany
+	case *flow.Union:
+		return Combinator
+	case *flow.Join:
+		if slices.ContainsFunc(op.Sides, func(side flow.Side) bool { return isPrimary(op, side) }) {
+			return PrimaryFlow
+		}
+		return Combinator
+	default: // Windows and limits, whose rows depend on each other.
+		return ManyToMany
+	}
+}
+
+// isPrimary reports whether a row of one side finds at most one row of each other side.
+func isPrimary(join *flow.Join, primary flow.Side) bool {
+	reached := map[flow.Role]bool{primary.Role: true}
+	isProbed := func(side flow.Side) bool {
+		return !reached[side.Role] && join.ToOne(side, func(role flow.Role) bool { return reached[role] })
+	}
+	for next := slices.IndexFunc(join.Sides, isProbed); next >= 0; next = slices.IndexFunc(join.Sides, isProbed) {
+		reached[join.Sides[next].Role] = true
+	}
+	return !primary.Optional && len(reached) == len(join.Sides)
+}
