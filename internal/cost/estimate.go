@@ -130,6 +130,8 @@ func (e *Estimator) derive(op flow.Operation) *statistics {
 		return unfiltered(e.join(op))
 	case *flow.Union:
 		return unfiltered(e.union(op))
+	case *flow.Voter:
+		return unfiltered(adding(nil, e.Rows(op.Replicas[0].Input), op.Columns...))
 	}
 	input := e.of(op.Inputs()[0])
 	switch op := op.(type) {
@@ -139,6 +141,10 @@ func (e *Estimator) derive(op flow.Operation) *statistics {
 		return unfiltered(e.aggregate(op, input))
 	case *flow.Function:
 		return unfiltered(computed{input, define(op.Exprs, input)})
+	case *flow.SurrogateKey:
+		keyed := adding(input, input.rows)
+		keyed.own[op.Generated()] = columns(input.column).domainOf(op.Key)
+		return unfiltered(keyed)
 	case *flow.Limit:
 		return unfiltered(adding(input, min(input.rows, float64(op.Count))))
 	case *flow.Window:

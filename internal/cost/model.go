@@ -68,6 +68,11 @@ func (m perRow) work(op flow.Operation, sizes *Estimator) float64 {
 		return m.match(sizes.Rows(op.Input))
 	case *flow.Window:
 		return m.match(rows) + m.evaluate(rows, len(op.Calls))
+	case *flow.SurrogateKey: // It groups the rows to find their keys, numbers those, and joins them to the rows.
+		return 2*m.match(rows) + 3*m.match(min(sizes.Values(op.Input, op.Key), rows)) + m.Fork(rows, 2)
+	case *flow.Voter: // It groups the rows of all replicas, and reads them again for those of one.
+		all := rows * float64(len(op.Replicas))
+		return m.match(all) + m.Fork(all, 2) + m.evaluate(all, len(op.Replicas))
 	case *flow.Join:
 		return m.join(sizes.JoinOrder(op)) - m.emit(rows) // Its last step has paid that.
 	default:

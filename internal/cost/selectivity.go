@@ -12,6 +12,8 @@ const (
 	likeShare  = 0.1
 	nullShare  = 0.1
 	otherShare = 0.5
+	// newerShare is what a run finds past a watermark. Only the first run finds more.
+	newerShare = 0.01
 	// rareShare stands for none, which no estimate could be divided by.
 	rareShare = 1e-9
 )
@@ -86,6 +88,8 @@ func (c columns) share(predicate *expr.Expr) float64 {
 		return min(float64(len(args)-1)*c.equalShare(args[0], args[1]), 1-nullShare)
 	case expr.Less, expr.LessOrEqual, expr.Greater, expr.GreaterOrEqual:
 		return boundShare
+	case expr.Newer:
+		return newerShare
 	case expr.Like:
 		return likeShare
 	case expr.IsNull: // Whoever asks for NULLs expects some.

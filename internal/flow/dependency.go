@@ -39,7 +39,12 @@ func DependenciesOf(op Operation, of func(Operation) Dependencies) Dependencies 
 		return append(slices.Clip(of(op.Input)), equalitiesIn(op.Predicates)...)
 	case *Function:
 		return append(slices.Clip(of(op.Input)), definitionsIn(op.Exprs)...)
-	case *Projection, *Limit:
+	case *SurrogateKey:
+		if found = slices.Clip(of(op.Input)); !op.Key.Volatile() {
+			found = append(found, Dependency{expr.Columns(op.Key), Key{op.Generated()}})
+		}
+		return found
+	case *Projection, *Limit, *Splitter:
 		return of(op.Inputs()[0])
 	case *Join:
 		return op.dependencies(of)

@@ -10,8 +10,10 @@ import (
 
 // Labels gives each operation a short name, such as j3: the first letter of its kind, and a number.
 func (g *Graph) Labels() map[ID]string {
-	// For "compute" and "generate": filters have the f, and sources the s.
-	letters := map[Kind]string{KindFunction: "c", KindSeries: "g"}
+	// For "compute" and "generate": filters have the f, sources the s, and constant rows the v.
+	letters := map[Kind]string{
+		KindFunction: "c", KindSeries: "g", KindSurrogateKey: "k", KindSplitter: "sp", KindVoter: "vo",
+	}
 	labels, counts := map[ID]string{}, map[Kind]int{}
 	for _, op := range g.Operations() {
 		letter, found := letters[op.Kind()]
@@ -49,6 +51,12 @@ func Describe(op Operation) string {
 		return fmt.Sprintf("%d constant rows", len(op.Rows))
 	case *Series:
 		return "each row " + op.Length.Describe(op.Schema().hint) + " times"
+	case *SurrogateKey:
+		return describeKey(op)
+	case *Splitter:
+		return fmt.Sprintf("to replica %d of %s", op.Replica, op.Requirement)
+	case *Voter:
+		return fmt.Sprintf("the rows on which %d of %d replicas agree", op.Majority(), len(op.Replicas))
 	case *Result:
 		return op.SourceName()
 	case *Target:
@@ -56,6 +64,14 @@ func Describe(op Operation) string {
 	default:
 		return string(op.Kind())
 	}
+}
+
+func describeKey(key *SurrogateKey) string {
+	text := list(expr.Columns(key.Key), key.Input.Schema().hint) + " in " + key.Lookup
+	if key.Origin != "" {
+		text += ", from " + key.Origin
+	}
+	return text
 }
 
 func describeJoin(join *Join) string {

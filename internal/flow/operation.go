@@ -30,9 +30,14 @@ const (
 	KindSeries     Kind = "series"
 	KindResult     Kind = "result"
 	KindTarget     Kind = "target"
+
+	KindSurrogateKey Kind = "surrogateKey"
+	KindSplitter     Kind = "splitter"
+	KindVoter        Kind = "voter"
 )
 
-// Operation turns bags of rows into a bag of rows. Only a Target has a side effect. Its fields are read-only.
+// Operation turns bags of rows into a bag of rows. Only a Target and a SurrogateKey have a side effect. Its fields
+// are read-only.
 type Operation interface {
 	ID() ID
 	Kind() Kind
@@ -147,11 +152,11 @@ func Arbitrary(op Operation) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(Expressions(op), (*expr.Expr).Volatile)
+	return slices.ContainsFunc(ExprsOf(op), (*expr.Expr).Volatile)
 }
 
-// Expressions returns those that an operation evaluates.
-func Expressions(op Operation) []*expr.Expr {
+// ExprsOf returns the expressions that an operation evaluates on its rows. The caller must not change them.
+func ExprsOf(op Operation) []*expr.Expr {
 	switch op := op.(type) {
 	case *Window:
 		return op.ExprsFor(op.Calls)
@@ -165,6 +170,8 @@ func Expressions(op Operation) []*expr.Expr {
 		return op.Predicates()
 	case *Series:
 		return []*expr.Expr{op.Length}
+	case *SurrogateKey:
+		return []*expr.Expr{op.Key}
 	default:
 		return nil
 	}

@@ -145,8 +145,10 @@ func (m mentions) add(columns ColumnSet, consumer, op Operation) {
 func generatedBy(op Operation) (columns ColumnSet, isAll bool) {
 	columns = ColumnSet{}
 	switch op := op.(type) {
-	case *Filter, *Join, *Limit, *Series:
+	case *Filter, *Join, *Limit, *Series, *Splitter:
 		return columns, false
+	case *SurrogateKey:
+		return columns.Add(op.Generated()), false
 	case *Function:
 		for _, e := range op.Exprs {
 			columns.Add(ColumnOf(e))

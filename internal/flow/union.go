@@ -8,7 +8,7 @@ import (
 	"coal.dev/coal/internal/expr"
 )
 
-// Branch is one input of a Union, with the column that it gives for each of the union's.
+// Branch is one input of a Union or a Voter, with the column that it gives for each of that one's.
 type Branch struct {
 	Input   Operation
 	Columns []expr.ColumnID
@@ -29,13 +29,11 @@ func NewUnion(branches []Branch) (*Union, []expr.ColumnID) {
 	outputs, position, schema := make([]expr.ColumnID, len(branches[0].Columns)), map[expr.ColumnID]int{}, Schema{}
 	for i := range outputs {
 		definition := []string{"union"}
-		column := ScopeOf(branches[0].Input).column(branches[0].Columns[i])
 		for _, branch := range branches {
 			definition = append(definition, string(branch.Columns[i]))
-			column.Nullable = column.Nullable || ScopeOf(branch.Input).column(branch.Columns[i]).Nullable
 		}
 		outputs[i] = generated(definition...)
-		position[outputs[i]], schema[outputs[i]] = i, column
+		position[outputs[i]], schema[outputs[i]] = i, columnAt(branches, i)
 	}
 	union := &Union{Columns: slices.Sorted(maps.Keys(position))}
 	var inputs []Operation
@@ -50,6 +48,15 @@ func NewUnion(branches []Branch) (*Union, []expr.ColumnID) {
 	union.properties = identify(KindUnion, inputs, idStrings(union.Columns)...)
 	union.schema = schema
 	return union, outputs
+}
+
+// columnAt describes the column that holds what any of the branches gives at a position.
+func columnAt(branches []Branch, position int) Column {
+	column := ScopeOf(branches[0].Input).column(branches[0].Columns[position])
+	for _, branch := range branches[1:] {
+		column.Nullable = column.Nullable || ScopeOf(branch.Input).column(branch.Columns[position]).Nullable
+	}
+	return column
 }
 
 // Wanted returns the branches with only the positions that give wanted columns, and those columns.
@@ -73,6 +80,10 @@ func (u *Union) Wanted(wanted ColumnSet) ([]Branch, []expr.ColumnID) {
 // Reads implements Operation.
 func (u *Union) Reads(wanted ColumnSet) []ColumnSet {
 	branches, _ := u.Wanted(wanted)
+	return branchReads(branches)
+}
+
+func branchReads(branches []Branch) []ColumnSet {
 	reads := make([]ColumnSet, len(branches))
 	for i, branch := range branches {
 		reads[i] = ColumnSet{}.Add(branch.Columns...)
@@ -82,11 +93,15 @@ func (u *Union) Reads(wanted ColumnSet) []ColumnSet {
 
 // Over implements Operation.
 func (u *Union) Over(inputs []Rewrite) Rewrite {
-	branches := make([]Branch, len(inputs))
+	return u.As(NewUnion(branchesOver(u.Branches, inputs)))
+}
+
+func branchesOver(branches []Branch, inputs []Rewrite) []Branch {
+	over := make([]Branch, len(inputs))
 	for i, input := range inputs {
-		branches[i] = Branch{Input: input.Op, Columns: input.Columns(u.Branches[i].Columns)}
+		over[i] = Branch{Input: input.Op, Columns: input.Columns(branches[i].Columns)}
 	}
-	return u.As(NewUnion(branches))
+	return over
 }
 
 // As returns the rewrite by which other stands for this union, given its column for each position of this one.

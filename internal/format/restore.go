@@ -58,12 +58,14 @@ func (r *restorer) build(tables map[string]*flow.Table) flow.Operation {
 	case flow.KindJoin:
 		return r.join()
 	case flow.KindUnion:
-		branches := make([]flow.Branch, len(r.inputs))
-		for i, input := range r.inputs {
-			branches[i] = flow.Branch{Input: input, Columns: r.Branches[i]}
-		}
-		union, _ := flow.NewUnion(branches)
+		union, _ := flow.NewUnion(r.branches())
 		return union
+	case flow.KindSurrogateKey:
+		return flow.NewSurrogateKey(r.inputs[0], r.Lookup, r.Origin, r.expr(r.Exprs[0], r.inputs[0].Schema().Ref))
+	case flow.KindSplitter:
+		return flow.NewSplitter(r.inputs[0], r.Requirement, r.Replica)
+	case flow.KindVoter:
+		return flow.NewVoter(r.Table, r.branches())
 	case flow.KindAggregate:
 		return r.aggregate()
 	case flow.KindLimit:
@@ -86,6 +88,14 @@ func (r *restorer) build(tables map[string]*flow.Table) flow.Operation {
 		r.err = fmt.Errorf("unknown kind %q", r.Kind)
 		return nil
 	}
+}
+
+func (r *restorer) branches() []flow.Branch {
+	branches := make([]flow.Branch, len(r.inputs))
+	for i, input := range r.inputs {
+		branches[i] = flow.Branch{Input: input, Columns: r.Branches[i]}
+	}
+	return branches
 }
 
 func (r *restorer) join() flow.Operation {

@@ -14,7 +14,7 @@ type Operation struct {
 
 	Source string `json:"source,omitempty"`
 	// Exprs are a filter's predicates, a function's expressions, a join's conditions, an aggregate's groups, a
-	// window's partition or a series' length.
+	// window's partition, a series' length or a surrogate key's natural key.
 	Exprs    []expr.Stored     `json:"exprs,omitempty"`
 	Kept     []expr.ColumnID   `json:"kept,omitempty"`
 	Sides    []Side            `json:"sides,omitempty"`
@@ -26,6 +26,12 @@ type Operation struct {
 	Ordering []Ordering        `json:"ordering,omitempty"`
 	Calls    []Call            `json:"calls,omitempty"`
 	Rows     [][]expr.Stored   `json:"rows,omitempty"`
+	Lookup   string            `json:"lookup,omitempty"`
+	Origin   string            `json:"origin,omitempty"`
+	// Requirement and Replica are a splitter's, and Table is a voter's.
+	Requirement string `json:"requirement,omitempty"`
+	Replica     int    `json:"replica,omitempty"`
+	Table       string `json:"table,omitempty"`
 	// Load is a target's, or that of the target whose result is read.
 	Load *flow.Load `json:"load,omitempty"`
 	// Hash is a target's flow.ID. It covers all that feeds the target, and so shows whether that was read as written.
@@ -103,9 +109,13 @@ func content(op flow.Operation) Operation {
 			stored.Sides = append(stored.Sides, Side{side.Role, side.Optional, storeAll(side.On), side.Trusted, side.Unread})
 		}
 	case *flow.Union:
-		for _, branch := range op.Branches {
-			stored.Branches = append(stored.Branches, branch.Columns)
-		}
+		stored.Branches = storeBranches(op.Branches)
+	case *flow.SurrogateKey:
+		stored.Lookup, stored.Origin, stored.Exprs = op.Lookup, op.Origin, []expr.Stored{op.Key.Store()}
+	case *flow.Splitter:
+		stored.Requirement, stored.Replica = op.Requirement, op.Replica
+	case *flow.Voter:
+		stored.Table, stored.Branches = op.Table, storeBranches(op.Replicas)
 	case *flow.Aggregate:
 		stored.Exprs = storeAll(op.Groups)
 		for _, measure := range op.Measures {
@@ -131,6 +141,14 @@ func content(op flow.Operation) Operation {
 		stored.Order, stored.Offset, stored.Count = op.Order, op.Offset, op.Count
 	case *flow.Target:
 		stored.Load, stored.Hash = &op.Load, op.ID()
+	}
+	return stored
+}
+
+func storeBranches(branches []flow.Branch) [][]expr.ColumnID {
+	stored := make([][]expr.ColumnID, len(branches))
+	for i, branch := range branches {
+		stored[i] = branch.Columns
 	}
 	return stored
 }

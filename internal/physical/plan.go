@@ -30,6 +30,9 @@ type Step struct {
 	Requirements []string
 	// Rows estimates the size of the output.
 	Rows float64
+	// Replica is the number, from 1, of the replica that the step is in, or 0. Replicas check each other, so no work of
+	// one may be done together with that of a step outside it.
+	Replica int
 }
 
 // Field is a column of a step. In an action's expressions a column's ID is the name of a field of an input.
@@ -58,6 +61,8 @@ type Read struct {
 	Key []string
 	// After, if it has any bounds, lets the step leave out the rows that are within none of them.
 	After []Bound
+	// Lookup marks a lookup of surrogate keys, which is a table of the warehouse. Table.Location is its name.
+	Lookup bool
 }
 
 // Bound is the rows of a source in which a column is greater than a constant of its family. NULL is not.
