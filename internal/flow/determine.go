@@ -42,7 +42,7 @@ func determined(targets []*Target) ([]*Target, error) {
 }
 
 func checkDetermined(op Operation) error {
-	for _, e := range ExprsOf(op) {
+	for _, e := range Expressions(op) {
 		if e.Volatile() {
 			return fmt.Errorf("%s gives another value each time", volatilePart(e).Describe(hintsIn(op)))
 		}

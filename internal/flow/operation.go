@@ -152,11 +152,11 @@ func Arbitrary(op Operation) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(ExprsOf(op), (*expr.Expr).Volatile)
+	return slices.ContainsFunc(Expressions(op), (*expr.Expr).Volatile)
 }
 
-// ExprsOf returns the expressions that an operation evaluates on its rows. The caller must not change them.
-func ExprsOf(op Operation) []*expr.Expr {
+// Expressions returns the expressions that an operation evaluates on its rows. The caller must not change them.
+func Expressions(op Operation) []*expr.Expr {
 	switch op := op.(type) {
 	case *Window:
 		return op.ExprsFor(op.Calls)

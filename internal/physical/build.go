@@ -9,11 +9,14 @@ import (
 	"coal.dev/coal/internal/flow"
 )
 
-// Build lowers a design to steps.
-func Build(graph *flow.Graph) *Plan {
+// Build lowers a design to steps. They read the lookups of surrogate keys through the named connection.
+func Build(graph *flow.Graph, lookupsConnection string) *Plan {
 	b := builder{
 		plan: &Plan{}, sizes: cost.NewEstimator(), names: fieldNames{},
 		built: map[flow.ID]stream{}, trusted: map[string]bool{},
+		needs: graph.Needs(), users: graph.Users(), labels: graph.Labels(), replicas: graph.Replicas(),
+		claimed:           map[flow.ID]int{},
+		lookupsConnection: lookupsConnection, lookups: map[string]*lookup{}, keyings: map[flow.ID]keying{},
 	}
 	for _, target := range graph.Targets() {
 		for _, source := range target.TrustedKeys {
@@ -25,16 +28,10 @@ func Build(graph *flow.Graph) *Plan {
 			b.trusted[source] = true
 		}
 	})
-	needs, users, labels := graph.Needs(), graph.Users(), graph.Labels()
-	for _, op := range graph.Operations() {
-		first := len(b.plan.Steps)
-		b.built[op.ID()] = b.lower(op, needs[op.ID()])
-		steps := b.plan.Steps[first:]
-		for i, step := range steps {
-			step.Name = fmt.Sprintf("%s_%d", labels[op.ID()], i+1)
-			step.Summary, step.Requirements = flow.Describe(op), users[op.ID()]
-		}
-		steps[len(steps)-1].Name = labels[op.ID()]
+	for _, op := range b.inRounds(graph.Operations()) {
+		b.built[op.ID()] = b.lower(op, b.needs[op.ID()])
+		steps := b.claim(op)
+		steps[len(steps)-1].Name = b.labels[op.ID()]
 	}
 	return b.plan
 }
@@ -45,6 +42,31 @@ type builder struct {
 	names   fieldNames
 	built   map[flow.ID]stream
 	trusted map[string]bool
+
+	needs    map[flow.ID]flow.ColumnSet
+	users    map[flow.ID][]string
+	labels   map[flow.ID]string
+	replicas map[flow.ID]int
+	// claimed counts the steps of each operation, and unclaimed is where those start that have none yet.
+	claimed   map[flow.ID]int
+	unclaimed int
+
+	lookupsConnection string
+	lookups           map[string]*lookup
+	keyings           map[flow.ID]keying
+}
+
+// claim makes the steps that were added since the last claim an operation's, and returns them.
+func (b *builder) claim(op flow.Operation) []*Step {
+	steps, summary := b.plan.Steps[b.unclaimed:], flow.Describe(op)
+	for _, step := range steps {
+		b.claimed[op.ID()]++
+		step.Name = fmt.Sprintf("%s_%d", b.labels[op.ID()], b.claimed[op.ID()])
+		step.Summary, step.Requirements = summary, b.users[op.ID()]
+		step.Replica = max(step.Replica, b.replicas[op.ID()])
+	}
+	b.unclaimed = len(b.plan.Steps)
+	return steps
 }
 
 // lower adds at least one step for an operation whose inputs are built.
@@ -58,6 +80,8 @@ func (b *builder) lower(op flow.Operation, wanted flow.ColumnSet) stream {
 		return b.join(op, wanted)
 	case *flow.Union:
 		return b.union(op, wanted)
+	case *flow.Voter:
+		return b.vote(op, wanted)
 	}
 	input := b.built[op.Inputs()[0].ID()]
 	switch op := op.(type) {
@@ -66,6 +90,10 @@ func (b *builder) lower(op flow.Operation, wanted flow.ColumnSet) stream {
 	case *flow.Function:
 		if exprs := op.Wanted(wanted); len(exprs) > 0 {
 			return b.compute(input, exprs, wanted)
+		}
+	case *flow.SurrogateKey:
+		if wanted.Has(op.Generated()) {
+			return b.surrogateKey(op, wanted)
 		}
 	case *flow.Aggregate:
 		return b.aggregate(op, input, wanted)

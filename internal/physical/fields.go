@@ -29,6 +29,11 @@ func (f fields) of(id expr.ColumnID) Field {
 	return field
 }
 
+// ref returns an expression over columns that reads one.
+func (f fields) ref(id expr.ColumnID) *expr.Expr {
+	return expr.Ref(id, f.of(id).Type, f.of(id).Nullable)
+}
+
 func (f fields) names(ids []expr.ColumnID) []string {
 	var names []string
 	for _, id := range ids {
@@ -86,6 +91,11 @@ func (n fieldNames) field(column flow.Column) Field {
 	}
 	n[name] = 1
 	return Field{Name: name, Type: column.Type, Nullable: column.Nullable}
+}
+
+// newField names a field after a column that is no operation's.
+func (b *builder) newField(id expr.ColumnID, typ expr.Type, nullable bool) Field {
+	return b.names.field(flow.Column{Type: typ, Nullable: nullable, Hint: string(id)})
 }
 
 // hintFor names a computed field after the first field that it reads.

@@ -37,14 +37,14 @@ func newScript(work engine.Work) *script {
 
 // storedSteps picks the sources, the shared results, and both sides of each window and of each step that can fail
 // or is volatile. Within one query the optimizer would be free to show such a step other rows, or to repeat it or
-// its input.
+// its input. It would also compute equal replicas once, so what leaves a replica is stored too.
 func storedSteps(plan *physical.Plan) map[*physical.Step]bool {
 	stored := map[*physical.Step]bool{}
 	for _, step := range plan.Steps {
 		_, reads := step.Action.(*physical.Read)
 		stored[step] = reads || step.Readers > 1 || !isMovable(step)
 		for _, input := range step.Inputs {
-			stored[input] = stored[input] || !isMovable(step)
+			stored[input] = stored[input] || !isMovable(step) || input.Replica > 0 && input.Replica != step.Replica
 		}
 	}
 	return stored
