@@ -171,7 +171,7 @@ func (s *site) work(graph *flow.Graph) engine.Work {
 	connections := maps.Clone(s.connections)
 	connections[s.tables.Name] = s.tables
 	return engine.Work{
-		Owner: s.owner(), Plan: physical.Build(graph),
+		Owner: s.owner(), Plan: physical.Build(graph, s.tables.Name),
 		Connections: connections, Warehouse: s.warehouse(), TimeZone: s.catalog.Zone.String(),
 	}
 }
