@@ -183,6 +183,12 @@ type EtlDesignStatus struct {
 	// +optional
 	SavedPercent int `json:"savedPercent"`
 
+	// StarSchema has the state of each table of the star schema.
+	// +listType=map
+	// +listMapKey=name
+	// +optional
+	StarSchema []StarTableStatus `json:"starSchema,omitempty"`
+
 	// ActiveJob is the Job of the run under way.
 	// +optional
 	ActiveJob string `json:"activeJob,omitempty"`

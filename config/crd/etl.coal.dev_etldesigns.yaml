@@ -411,6 +411,129 @@ spec:
               starSchema:
                 description: StarSchema makes the dimensional requirements also yield
                   conformed dimension tables, and fact tables.
+                properties:
+                  calendar:
+                    description: Calendar is the years of the date dimension. If unset,
+                      they are 1970 to 2069.
+                    properties:
+                      firstYear:
+                        description: FirstYear starts it.
+                        format: int32
+                        minimum: 1
+                        type: integer
+                      lastYear:
+                        description: LastYear ends it.
+                        format: int32
+                        maximum: 9998
+                        type: integer
+                    required:
+                    - firstYear
+                    - lastYear
+                    type: object
+                    x-kubernetes-validations:
+                    - message: firstYear cannot be after lastYear
+                      rule: self.firstYear <= self.lastYear
+                  dimensions:
+                    description: Dimensions says how to load the dimension tables
+                      of some sources.
+                    items:
+                      description: StarDimension is the dimension table of a source.
+                      properties:
+                        fullRefresh:
+                          description: 'FullRefresh is as a target''s: each new value
+                            makes the next run load the table from the start.'
+                          maxLength: 200
+                          type: string
+                        mode:
+                          description: Mode is Merge, to keep the members that leave
+                            the source, or History, to keep every version of each.
+                          enum:
+                          - Replace
+                          - Append
+                          - Merge
+                          - History
+                          - Ephemeral
+                          maxLength: 16
+                          type: string
+                          x-kubernetes-validations:
+                          - message: the mode of a dimension is Merge or History
+                            rule: self in ['Merge', 'History']
+                        source:
+                          description: Source names one of the design's sources. It
+                            must have a primary key.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                      required:
+                      - mode
+                      - source
+                      type: object
+                    maxItems: 1024
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - source
+                    x-kubernetes-list-type: map
+                  facts:
+                    description: Facts says how to load the fact tables of some sources.
+                      Any other is replaced by each run.
+                    items:
+                      description: StarFact is the fact table of a source.
+                      properties:
+                        fullRefresh:
+                          description: 'FullRefresh is as a target''s: each new value
+                            makes the next run load the table from the start.'
+                          maxLength: 200
+                          type: string
+                        headers:
+                          description: |-
+                            Headers are foreign keys that lead to no dimension, but to a part of the fact, as from a line to its order. The
+                            columns and the dimensions at their end become the fact table's own.
+                          items:
+                            maxLength: 63
+                            type: string
+                          maxItems: 16
+                          type: array
+                          x-kubernetes-list-type: set
+                        source:
+                          description: Source names one of the design's sources.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                        watermark:
+                          description: 'Watermark makes each run load only the new
+                            facts: by Merge if the source has a primary key, and else
+                            by Append.'
+                          properties:
+                            column:
+                              description: Column is a date, a timestamp, an integer
+                                or a numeric of the result.
+                              maxLength: 63
+                              minLength: 1
+                              type: string
+                            lookback:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              description: |-
+                                Lookback is how far behind that value to start, to catch rows that came late: an interval such as "2 hours",
+                                or a number for a column of numbers.
+                              x-kubernetes-int-or-string: true
+                          required:
+                          - column
+                          type: object
+                      required:
+                      - source
+                      type: object
+                    maxItems: 1024
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - source
+                    x-kubernetes-list-type: map
+                  prefix:
+                    description: Prefix starts the name of each of its tables.
+                    maxLength: 24
+                    pattern: ^[a-zA-Z0-9_]*$
+                    type: string
                 type: object
               suspend:
                 description: Suspend stops new runs from starting. Requirements are
@@ -579,6 +702,139 @@ spec:
                 description: SavedPercent is how much less the design costs than its
                   requirements apart, by the cost model.
                 type: integer
+              starSchema:
+                description: StarSchema has the state of each table of the star schema.
+                items:
+                  description: StarTableStatus is the status of the requirement that
+                    coal generates for one table of the star schema.
+                  properties:
+                    conditions:
+                      description: Conditions are Ready, Reconciling and Stalled.
+                      items:
+                        description: Condition contains details for one aspect of
+                          the current state of this API Resource.
+                        properties:
+                          lastTransitionTime:
+                            description: |-
+                              lastTransitionTime is the last time the condition transitioned from one status to another.
+                              This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                            format: date-time
+                            type: string
+                          message:
+                            description: |-
+                              message is a human readable message indicating details about the transition.
+                              This may be an empty string.
+                            maxLength: 32768
+                            type: string
+                          observedGeneration:
+                            description: |-
+                              observedGeneration represents the .metadata.generation that the condition was set based upon.
+                              For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                              with respect to the current state of the instance.
+                            format: int64
+                            minimum: 0
+                            type: integer
+                          reason:
+                            description: |-
+                              reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                              Producers of specific condition types may define expected values and meanings for this field,
+                              and whether the values are considered a guaranteed API.
+                              The value should be a CamelCase string.
+                              This field may not be empty.
+                            maxLength: 1024
+                            minLength: 1
+                            pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                            type: string
+                          status:
+                            description: status of the condition, one of True, False,
+                              Unknown.
+                            enum:
+                            - "True"
+                            - "False"
+                            - Unknown
+                            type: string
+                          type:
+                            description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                            maxLength: 316
+                            pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                            type: string
+                        required:
+                        - lastTransitionTime
+                        - message
+                        - reason
+                        - status
+                        - type
+                        type: object
+                      type: array
+                      x-kubernetes-list-map-keys:
+                      - type
+                      x-kubernetes-list-type: map
+                    lastRun:
+                      description: LastRun is the latest finished run that tried to
+                        load the table.
+                      properties:
+                        error:
+                          description: Error is the cause, if the table was not published.
+                          type: string
+                        fingerprint:
+                          description: |-
+                            Fingerprint identifies what was loaded. The table is loaded again when the requirement's differs. It is
+                            emptied once the table may hold something else.
+                          type: string
+                        finishTime:
+                          description: FinishTime is when the run ended.
+                          format: date-time
+                          type: string
+                        job:
+                          description: Job made the attempt.
+                          type: string
+                      required:
+                      - fingerprint
+                      - finishTime
+                      - job
+                      type: object
+                    name:
+                      description: 'Name is the generated requirement''s: "star:",
+                        then the table''s.'
+                      type: string
+                    observedGeneration:
+                      description: ObservedGeneration is the generation of the spec
+                        that this status describes.
+                      format: int64
+                      type: integer
+                    operations:
+                      description: Operations is the number of operations in the requirement's
+                        flow.
+                      type: integer
+                    published:
+                      description: Published describes the last good table. A failed
+                        run leaves it as it was.
+                      properties:
+                        rows:
+                          description: Rows is the number of rows published.
+                          format: int64
+                          type: integer
+                        time:
+                          description: Time is when the run ended.
+                          format: date-time
+                          type: string
+                      required:
+                      - rows
+                      - time
+                      type: object
+                    reused:
+                      description: Reused is how many of them the design already had.
+                      type: integer
+                    table:
+                      description: Table is the table that the requirement loads.
+                      type: string
+                  required:
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
             type: object
         required:
         - spec
