@@ -20,8 +20,9 @@ var checkSourceSQL string
 // catalog does not promise.
 func checkSource(work engine.Work, step *physical.Step, read *physical.Read) string {
 	connection := work.Connections[read.Table.Connection]
-	var columns []string
+	var columns, names []string
 	for i, c := range read.Columns {
+		names = append(names, Identifier(c.Name))
 		field := step.Fields[i].Name
 		ordered := c.Type.IsText() && len(work.Plan.Ordering(step, field)) > 0
 		columns = append(columns, fmt.Sprintf("(%s, %s, %s, %s, %t, %t, %t)", sqlString(c.Name), sqlString(c.Type.String()),
@@ -29,6 +30,7 @@ func checkSource(work engine.Work, step *physical.Step, read *physical.Read) str
 	}
 	return strings.NewReplacer(
 		":table", sqlString(quoted(connection.Postgres.Schema)+"."+quoted(read.Table.Location)),
+		":names", sqlString(strings.Join(names, ", ")), ":where", sqlString(engine.Where(read.After, Identifier)),
 		":columns", strings.Join(columns, ",\n      "),
 	).Replace(checkSourceSQL)
 }

@@ -113,7 +113,8 @@ func fromPostgres(read *physical.Read, connection engine.Connection) string {
 	for i, column := range read.Columns {
 		items = append(items, fmt.Sprintf("%s::text AS c%d", quote(column.Name), i+1))
 	}
-	query := "SELECT " + list(items) + " FROM " + quote(connection.Postgres.Schema) + "." + quote(read.Table.Location)
+	query := "SELECT " + list(items) + " FROM " + quote(connection.Postgres.Schema) + "." + quote(read.Table.Location) +
+		engine.Where(read.After, quote)
 	return "SELECT " + Literal(read.Table.Location) + " AS origin, *\nFROM " +
 		call("postgres_query", Literal(attachedName(connection)), Literal(query))
 }

@@ -10,8 +10,10 @@ DECLARE
   key_values text[];
   key_numbers smallint[];
   culprit text;
+  rows_read text;
 BEGIN
   SELECT * INTO source FROM pg_class WHERE oid = :table::regclass;
+  rows_read := format('(SELECT %s FROM %s%s) source', :names, source.oid::regclass, :where);
   -- A view, a foreign table and a parent's children are bound by none of these constraints.
   enforcing := source.relkind = 'p' OR (source.relkind IN ('r', 'm') AND NOT source.relhassubclass);
   FOR declared IN SELECT * FROM (VALUES
@@ -34,13 +36,13 @@ BEGIN
       RAISE 'column "%" of % is an enum, which is read as text and may not be ordered', declared.name, source.relname;
     END IF;
     IF declared.misfit <> '' AND format_type(base.oid, actual.atttypmod) <> declared.type THEN
-      EXECUTE format('SELECT %I::text FROM %s WHERE %s LIMIT 1', declared.name, source.oid::regclass, declared.misfit) INTO culprit;
+      EXECUTE format('SELECT %I::text FROM %s WHERE %s LIMIT 1', declared.name, rows_read, declared.misfit) INTO culprit;
       IF culprit IS NOT NULL THEN
         RAISE 'column "%" of % is declared %, but holds %', declared.name, source.relname, declared.type, to_json(culprit);
       END IF;
     END IF;
     IF declared.not_null AND NOT (enforcing AND actual.attnotnull) THEN
-      EXECUTE format('SELECT true FROM %s WHERE %I IS NULL LIMIT 1', source.oid::regclass, declared.name) INTO culprit;
+      EXECUTE format('SELECT true FROM %s WHERE %I IS NULL LIMIT 1', rows_read, declared.name) INTO culprit;
       IF culprit IS NOT NULL THEN
         RAISE 'column "%" of % is declared notNull, but holds NULL', declared.name, source.relname;
       END IF;
@@ -59,7 +61,7 @@ BEGIN
     RETURN;
   END IF;
   EXECUTE format('SELECT row(%1$s)::text FROM %2$s GROUP BY %1$s HAVING count(*) > 1 LIMIT 1',
-    array_to_string(key_values, ', '), source.oid::regclass) INTO culprit;
+    array_to_string(key_values, ', '), rows_read) INTO culprit;
   IF culprit IS NOT NULL THEN
     RAISE 'the primary key of % is repeated: (%)=%', source.relname, array_to_string(key_names, ', '), culprit;
   END IF;
