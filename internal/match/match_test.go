@@ -61,6 +61,13 @@ func TestEveryMatchKeepsTheRowsOfBoth(t *testing.T) {
 			return normal(m.Filtered(m.Union(sources[0], sources[3], m.Source())))
 		},
 		"joins": join,
+		"joins of keyed rows": func(m *flowtest.Maker, seed uint64) flow.Operation {
+			keyed := flowtest.NewMaker(seed).SurrogateKey(flowtest.NewMaker(seed).Filtered(sources[0]))
+			return normal(m.Filtered(flowtest.NewMaker(seed+m.Uint64N(3)/2).Join(keyed, sources[1])))
+		},
+		"aggregates of keyed rows": func(m *flowtest.Maker, seed uint64) flow.Operation {
+			return m.Aggregate(m.Filtered(flowtest.NewMaker(seed).SurrogateKey(sources[0])))
+		},
 		"joins and aggregates": func(m *flowtest.Maker, seed uint64) flow.Operation {
 			return []flow.Operation{join(m, seed), m.Aggregate(m.Filtered(sources[0]))}[m.IntN(2)]
 		},

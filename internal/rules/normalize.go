@@ -12,13 +12,21 @@ func Normalize(target *flow.Target) *flow.Target { return NormalizeAll([]*flow.T
 
 // NormalizeAll is Normalize for the targets of one requirement, which keep their order.
 func NormalizeAll(targets []*flow.Target) []*flow.Target {
+	normal := normalized(pinned(targets))
+	for lowerWatermark(normal) {
+		normal = normalized(normal.Targets())
+	}
+	markUnread(normal)
+	return normal.Targets()
+}
+
+func normalized(targets []*flow.Target) *flow.Graph {
 	normal, transform := flow.NewGraph(), flow.Transform(normalize)
-	for _, target := range pinned(targets) {
+	for _, target := range targets {
 		normal.Add(flow.AsTarget(transform(target)))
 	}
 	normal.Shed()
-	markUnread(normal)
-	return normal.Targets()
+	return normal
 }
 
 func normalize(op flow.Operation, transform func(flow.Operation) flow.Rewrite) (flow.Rewrite, bool) {
@@ -105,6 +113,8 @@ func combineFunction(op flow.Operation, function *flow.Function) (flow.Rewrite, 
 		return SwapFunctions(op, function)
 	case *flow.Aggregate:
 		return SwapAggregateFunction(op, function)
+	case *flow.SurrogateKey:
+		return SwapKeyFunction(op, function)
 	case *flow.Join:
 		if side := sideOf(op, function); function.Input.Kind() == flow.KindJoin && !op.Side(side).Optional {
 			return FactorizeFunction(op, side)

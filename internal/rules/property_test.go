@@ -75,20 +75,28 @@ func TestNormalizingKeepsTheRows(t *testing.T) {
 	changed := 0
 	for seed := range uint64(600) {
 		m := flowtest.NewMaker(seed)
-		written := flowtest.Target("t", m.Filter(m.Flow(1+m.IntN(3))))
-		normal := Normalize(written)
-		tables := flowtest.RandomTables(m.Rand, written)
-		compared, err := flowtest.CheckTarget(tables, written, normal)
+		written := m.Targets("t", m.Filtered(m.Flow(1+m.IntN(3))))
+		normal := NormalizeAll(written)
+		compared, err := flowtest.CheckTargets(flowtest.RandomTables(m.Rand, flow.Operations(written...)...), written, normal)
 		if err != nil {
-			t.Fatalf("seed %d: %v\nof\n%s\nas\n%s", seed, err, flowtest.Print(written), flowtest.Print(normal))
+			t.Fatalf("seed %d: %v", seed, err)
 		}
-		if compared && normal.ID() != written.ID() {
+		if before, after := countArbitrary(written), countArbitrary(normal); after > before {
+			t.Fatalf("seed %d: %d arbitrary operations or surrogate keys have become %d", seed, before, after)
+		}
+		if compared && normal[0].ID() != written[0].ID() {
 			changed++
 		}
 	}
 	if changed < 100 {
 		t.Errorf("only %d flows were changed and compared", changed)
 	}
+}
+
+func countArbitrary(targets []*flow.Target) int {
+	return len(slices.DeleteFunc(flow.Operations(targets...), func(op flow.Operation) bool {
+		return !flow.Arbitrary(op) && op.Kind() != flow.KindSurrogateKey
+	}))
 }
 
 func wholeOf(op flow.Operation) flow.ColumnSet { return flow.ColumnSet{}.Add(op.Schema().IDs()...) }

@@ -227,6 +227,10 @@ var everyRule = []rule{
 		"SwapAggregateFunction", []condition{absorbedFunctionStable},
 		stacked(SwapAggregateFunction, aggregateOf, over(functionOf)),
 	},
+	{
+		"SwapKeyFunction", []condition{keyIgnoresRaised, raisedOverKeyStable},
+		stacked(SwapKeyFunction, maker.SurrogateKey, over(functionOf)),
+	},
 	{"LiftProjection", []condition{liftedPastStable}, func(m maker) (flow.Operation, application) {
 		projection := m.Projection(m.Source()).(*flow.Projection)
 		op := []flow.Operation{

@@ -1,6 +1,7 @@
 package flowtest
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -51,7 +52,7 @@ func CheckRewrite(tables Tables, original flow.Operation, rewrite flow.Rewrite) 
 	case before.Draws != after.Draws:
 		return true, fmt.Errorf("random() is called %d times, not %d", after.Draws, before.Draws)
 	case before.Draws == 0:
-		if err := Compare(want, got, rewrite.Column); err != nil {
+		if err := errors.Join(Compare(want, got, rewrite.Column), after.checkKeyed(before)); err != nil {
 			return true, err
 		}
 	}
@@ -152,19 +153,31 @@ func compareRows(tables Tables, original flow.Operation, rewrite flow.Rewrite) e
 	return nil
 }
 
-// CheckTarget returns an error unless one target loads the rows that another does. It reports whether there was
-// anything to compare: not if the original fails, has broken a tie or has called random().
+// CheckTarget is CheckTargets for a requirement with one.
 func CheckTarget(tables Tables, original, other *flow.Target) (compared bool, err error) {
-	before := NewInterpreter(tables)
-	want, failed := before.Run(original)
-	if failed != nil || before.Tied || before.Draws > 0 {
-		return false, nil
+	return CheckTargets(tables, []*flow.Target{original}, []*flow.Target{other})
+}
+
+// CheckTargets returns an error unless the targets of one requirement load the rows that the originals do, and mint no
+// other keys. It reports whether there was anything to compare: not if an original fails, has broken a tie or has
+// called random().
+func CheckTargets(tables Tables, originals, others []*flow.Target) (compared bool, err error) {
+	before, after := NewInterpreter(tables), NewInterpreter(tables)
+	for _, original := range originals {
+		if _, failed := before.Run(original); failed != nil || before.Tied || before.Draws > 0 {
+			return false, nil
+		}
 	}
-	got, err := NewInterpreter(tables).Run(other)
-	if err != nil {
-		return true, fmt.Errorf("only the other fails: %w", err)
+	for i, original := range originals {
+		got, err := after.Run(others[i])
+		if err == nil {
+			err = Compare(before.rows(original), got, func(id expr.ColumnID) expr.ColumnID { return id })
+		}
+		if err = errors.Join(err, after.checkKeyed(before)); err != nil {
+			return true, fmt.Errorf("table %s: %w\nof\n%s\nas\n%s", original.Table, err, Print(original), Print(others[i]))
+		}
 	}
-	return true, Compare(want, got, func(id expr.ColumnID) expr.ColumnID { return id })
+	return true, nil
 }
 
 // Print writes a flow out, each input below its reader.

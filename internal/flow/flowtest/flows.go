@@ -90,7 +90,9 @@ func (m *Maker) Operand(op flow.Operation) *expr.Expr {
 
 // Predicate returns a condition on a row.
 func (m *Maker) Predicate(op flow.Operation) *expr.Expr {
-	switch m.IntN(12) {
+	switch m.IntN(13) {
+	case 12:
+		return Newer(m.Column(op), []string{"t", "other"}[m.IntN(2)])
 	case 0:
 		return expr.Test(expr.IsNull, m.Column(op))
 	case 1:
@@ -138,6 +140,11 @@ func (m *Maker) Function(input flow.Operation) *flow.Function {
 			return function
 		}
 	}
+}
+
+// SurrogateKey returns a key of an input, from one of two lookups.
+func (m *Maker) SurrogateKey(input flow.Operation) *flow.SurrogateKey {
+	return flow.NewSurrogateKey(input, []string{"keys", "keys", "more"}[m.IntN(3)], []string{"", "b"}[m.IntN(4)/3], m.Operand(input))
 }
 
 // Measure returns a call of an aggregate function.
@@ -249,7 +256,9 @@ func (m *Maker) Flow(depth int) flow.Operation {
 		return m.Filtered(m.Source())
 	}
 	input := m.Flow(depth - 1)
-	switch m.IntN(12) {
+	switch m.IntN(13) {
+	case 12:
+		return m.Filtered(m.SurrogateKey(input))
 	case 0, 1, 2:
 		return m.Filtered(m.Aggregate(input))
 	case 3:
@@ -265,6 +274,31 @@ func (m *Maker) Flow(depth int) flow.Operation {
 	default:
 		return m.Filtered(m.Join(input, m.Flow(m.IntN(depth))))
 	}
+}
+
+// Newer returns the watermark of a table on a value.
+func Newer(value *expr.Expr, table string) *expr.Expr {
+	return expr.Test(expr.Newer, value, expr.String(table))
+}
+
+// Targets returns from one to three targets of a requirement, as checks and routers make them: each takes some rows
+// from a later point of one flow. Now and then all have one watermark.
+func (m *Maker) Targets(requirement string, op flow.Operation) (targets []*flow.Target) {
+	var watermark []*expr.Expr
+	if m.OneIn(3) {
+		watermark = append(watermark, Newer(m.Column(op), requirement))
+	}
+	for i := range []int{0, 0, 1, 2}[m.IntN(4)] {
+		condition := m.Predicate(op)
+		side := Target(requirement, flow.NewFilter(flow.NewFilter(op, expr.Negation(condition)), watermark...))
+		load := side.Load
+		load.Table += "_" + strconv.Itoa(i)
+		targets, op = append(targets, flow.NewTarget(side.Input, load)), flow.NewFilter(op, condition)
+		if m.OneIn(2) {
+			op = m.SurrogateKey(op)
+		}
+	}
+	return slices.Insert(targets, 0, Target(requirement, flow.NewFilter(op, watermark...)))
 }
 
 // Target loads all the columns of an operation, under their IDs.

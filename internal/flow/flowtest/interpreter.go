@@ -30,6 +30,8 @@ type Interpreter struct {
 	Draws int
 	// Tied is set once a result may have depended on the order among rows that tie.
 	Tied bool
+	// Keyed has each lookup, origin and natural key that a surrogate key has seen.
+	Keyed map[string]bool
 
 	tables  Tables
 	results map[flow.ID][]Row
@@ -37,7 +39,9 @@ type Interpreter struct {
 
 // NewInterpreter starts a run.
 func NewInterpreter(tables Tables) *Interpreter {
-	return &Interpreter{Now: firstDay.Add(60 * time.Hour), tables: tables, results: map[flow.ID][]Row{}}
+	return &Interpreter{
+		Now: firstDay.Add(60 * time.Hour), Keyed: map[string]bool{}, tables: tables, results: map[flow.ID][]Row{},
+	}
 }
 
 // Run returns an operation's rows, or the error that they raise.
@@ -83,6 +87,12 @@ func (in *Interpreter) compute(op flow.Operation) []Row {
 		return in.window(op)
 	case *flow.Series:
 		return in.series(op)
+	case *flow.SurrogateKey:
+		return in.surrogateKey(op)
+	case *flow.Splitter:
+		return in.rows(op.Input)
+	case *flow.Voter:
+		return in.vote(op)
 	case *flow.Result:
 		return output(in.rows(op.Input), op.Outputs, op.ColumnID)
 	case *flow.Target:

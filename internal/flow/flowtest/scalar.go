@@ -46,6 +46,8 @@ func (in *Interpreter) eval(e *expr.Expr, row Row) Value {
 		in.Draws++
 		_, fraction := math.Modf(float64(in.Draws) * math.Phi)
 		return Float(fraction)
+	case expr.Newer:
+		return in.newer(e, row)
 	case expr.And, expr.Or:
 		return in.junction(e, row)
 	case expr.Case:

@@ -14,12 +14,19 @@ var firstDay = time.Date(1994, time.December, 30, 0, 0, 0, 0, time.UTC)
 
 // RandomTables returns up to six rows for each source that feeds the operations. Declared keys and NOT NULL hold;
 // foreign keys may miss. Integers are from 0 to 3, fractions from 0 to 2 by halves, texts are "", "a", "ab" and "b",
-// and dates are from 1994-12-30 to 1995-01-02.
+// and dates are from 1994-12-30 to 1995-01-02. Most tables that a watermark is asked of have one.
 func RandomTables(random *rand.Rand, ops ...flow.Operation) Tables {
 	tables := Tables{}
 	flow.Walk(ops, func(op flow.Operation) {
 		if source, isSource := op.(*flow.Source); isSource {
 			tables[source.Table.Name] = randomRows(random, source.Table)
+		}
+		for _, e := range flow.Expressions(op) {
+			e.Walk(func(part *expr.Expr) {
+				if part.Op() == expr.Newer && random.IntN(4) > 0 {
+					tables[watermarkOf(part)] = []Row{{watermark: randomValue(random, part.Args()[0].Type())}}
+				}
+			})
 		}
 	})
 	return tables
