@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"coal.dev/coal/internal/expr"
 	"coal.dev/coal/internal/flow"
@@ -39,8 +38,7 @@ func (c Catalog) Dimensional(destination Destination, cube Cube) (*flow.Target, 
 
 // fact finds a source or, failing that, a warehouse.TABLE, which has no foreign keys.
 func (t *translation) fact(name string) (*flow.Table, flow.Operation) {
-	_, declared := t.catalog.Sources[name]
-	if table, qualified := strings.CutPrefix(name, "warehouse."); qualified && !declared {
+	if table, found := t.warehouseTable(name); found {
 		result := t.result(table)
 		return result.AsTable(), result
 	}

@@ -65,18 +65,22 @@ func (q query) named(table *pg.RangeVar) relation {
 		return common.as(alias, nil)
 	}
 	source := q.source(name)
-	read := relation{op: flow.NewSource(source.Table), reads: 1}
-	for _, declared := range source.Table.Columns {
-		read.columns = append(read.columns, column{
-			name: declared.Name, value: read.op.Schema().Ref(source.Table.ColumnID(declared.Name)),
-		})
-	}
+	read := source.read()
 	if len(alias.GetColnames()) > 0 {
 		read.tables = []tableUse{{source: &source}}
 		read.star("") // Renaming goes by position, so every column must be there.
 		return read.as(alias, nil)
 	}
 	return read.as(alias, &source)
+}
+
+func (s Source) read() relation {
+	read := relation{op: flow.NewSource(s.Table), reads: 1}
+	for _, declared := range s.Table.Columns {
+		value := read.op.Schema().Ref(s.Table.ColumnID(declared.Name))
+		read.columns = append(read.columns, column{name: declared.Name, value: value})
+	}
+	return read
 }
 
 // as makes the relation one table in FROM.

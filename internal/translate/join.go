@@ -135,19 +135,25 @@ func (s sides) full(scope relation, on *expr.Expr) relation {
 func (q query) join(node *pg.JoinExpr) relation {
 	kind := node.GetJointype()
 	left := q.fromItem(node.GetLarg())
-	padsLeft := kind == pg.JoinType_JOIN_RIGHT || kind == pg.JoinType_JOIN_FULL
-	if padsLeft {
+	if padsLeft(kind) {
 		left = left.materialize(survivesNull)
 	}
 	s := q.beside(left, node.GetRarg())
-	if padsLeft && slices.ContainsFunc(expr.Columns(s.right.parameters()...), (q.depth+1).owns) {
+	if padsLeft(kind) && slices.ContainsFunc(expr.Columns(s.right.parameters()...), (q.depth+1).owns) {
 		q.at = node.GetRarg()
 		panic(refusef("LATERAL cannot read the other side of a right or full join"))
 	}
-	if kind == pg.JoinType_JOIN_LEFT || kind == pg.JoinType_JOIN_FULL {
+	if padsRight(kind) {
 		s.right.relation = s.right.materialize(survivesNull)
 	}
 	scope, on := s.condition(node)
+	return s.joinedAs(kind, scope, on)
+}
+
+func padsLeft(kind pg.JoinType) bool  { return kind == pg.JoinType_JOIN_RIGHT || kind == pg.JoinType_JOIN_FULL }
+func padsRight(kind pg.JoinType) bool { return kind == pg.JoinType_JOIN_LEFT || kind == pg.JoinType_JOIN_FULL }
+
+func (s sides) joinedAs(kind pg.JoinType, scope relation, on *expr.Expr) relation {
 	switch kind {
 	case pg.JoinType_JOIN_LEFT:
 		return s.outer(scope, s.left, s.right, on)

@@ -91,13 +91,16 @@ func (q query) limit(result relation, order []flow.Ordering, statement *pg.Selec
 			return result
 		}
 	}
-	result, _ = result.settled().keyed(sortValues(order)...)
+	withTies := statement.GetLimitOption() == pg.LimitOption_LIMIT_OPTION_WITH_TIES && count > 0
+	return result.limited(order, offset, count, withTies)
+}
+
+func (r relation) limited(order []flow.Ordering, offset, count int64, withTies bool) relation {
+	result, _ := r.settled().keyed(sortValues(order)...)
 	width := len(result.columns)
 	values := sortValues(reorder(order, result.carry))
 	result = result.with(values...).materialize(func(e *expr.Expr) bool { return expr.Contains(values, e) })
 	result.columns, order = result.columns[:width], reorder(order, result.carry)
-
-	withTies := statement.GetLimitOption() == pg.LimitOption_LIMIT_OPTION_WITH_TIES && count > 0
 	if withTies || len(result.keys()) > 0 {
 		return result.limitByWindow(order, offset, count, withTies)
 	}

@@ -72,15 +72,47 @@ func checkNesting(text string) {
 
 // parseExpression parses text that must be one expression, and nothing that a SELECT could have after it.
 func parseExpression(text string) *pg.Node {
-	const prefix = "select "
-	statement := parseSelect(prefix+text, len(prefix))
-	bare := &pg.SelectStmt{
-		TargetList: statement.GetTargetList(), LimitOption: statement.GetLimitOption(), Op: pg.SetOperation_SETOP_NONE,
-	}
-	if len(bare.TargetList) != 1 || bare.TargetList[0].GetResTarget().GetName() != "" || !proto.Equal(statement, bare) {
+	item := parseItem(text)
+	if item.GetName() != "" {
 		panic(refusef("%q is not one expression", text))
 	}
-	return bare.TargetList[0].GetResTarget().GetVal()
+	return item.GetVal()
+}
+
+// parseItem parses one item of a select list.
+func parseItem(text string) *pg.ResTarget {
+	return parseOnly("select ", text, "one expression", func(statement *pg.SelectStmt) *[]*pg.Node {
+		return &statement.TargetList
+	}).GetResTarget()
+}
+
+// parseOrdering parses one item of an ORDER BY.
+func parseOrdering(text string) *pg.Node {
+	return parseOnly("select order by ", text, "one item of an ORDER BY", func(statement *pg.SelectStmt) *[]*pg.Node {
+		return &statement.SortClause
+	})
+}
+
+// parseFrame parses the frame of a window, which may be empty.
+func parseFrame(text string) *pg.WindowDef {
+	window := parseOnly("select window w as (", text+"\n)", "a frame", func(statement *pg.SelectStmt) *[]*pg.Node {
+		return &statement.WindowClause
+	}).GetWindowDef()
+	if window.GetRefname() != "" || len(window.GetPartitionClause())+len(window.GetOrderClause()) > 0 {
+		panic(refusef("%q is not a frame; one starts with rows, range or groups", text))
+	}
+	window.Name = ""
+	return window
+}
+
+// parseOnly parses text that must make, after a prefix, a SELECT with nothing but one item in one clause.
+func parseOnly(prefix, text, what string, clause func(*pg.SelectStmt) *[]*pg.Node) *pg.Node {
+	statement := parseSelect(prefix+text, len(prefix))
+	bare, items := &pg.SelectStmt{LimitOption: statement.GetLimitOption(), Op: pg.SetOperation_SETOP_NONE}, *clause(statement)
+	if *clause(bare) = items; len(items) != 1 || !proto.Equal(statement, bare) {
+		panic(refusef("%q is not %s", text, what))
+	}
+	return items[0]
 }
 
 // nodeNames says what users call the parser's nodes that coal refuses.

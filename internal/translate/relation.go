@@ -41,6 +41,16 @@ type column struct {
 	merged bool
 	// untyped marks a quoted literal or NULL in a select list, which takes its type from a UNION's other branch.
 	untyped bool
+	// trail and unreadable are set only in a flow. A column of a type that is not supported has no real value: it
+	// lasts only so that a step must drop it.
+	trail      *trail
+	unreadable error
+}
+
+func (c column) checkReadable() {
+	if c.unreadable != nil {
+		panic(refusef("%v; leave it out with select or drop", c.unreadable))
+	}
 }
 
 func (r relation) values() []*expr.Expr {

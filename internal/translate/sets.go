@@ -29,7 +29,7 @@ func (q query) setOperation(statement *pg.SelectStmt) relation {
 	}
 	switch {
 	case statement.GetOp() != pg.SetOperation_SETOP_UNION:
-		return q.byCounts(left, right, statement)
+		return q.byCounts(left, right, statement.GetOp() == pg.SetOperation_SETOP_EXCEPT, statement.GetAll())
 	case statement.GetAll():
 		return unionAll(left, right)
 	default:
@@ -38,17 +38,17 @@ func (q query) setOperation(statement *pg.SelectStmt) relation {
 }
 
 // byCounts makes INTERSECT and EXCEPT of the number of times that each branch has a row.
-func (q query) byCounts(left, right relation, statement *pg.SelectStmt) relation {
+func (t *translation) byCounts(left, right relation, except, all bool) relation {
 	width, yes, no := len(left.columns), expr.Bool(true), expr.Null(expr.Of(expr.Boolean))
 	both := unionAll(left.with(yes, no), right.with(no, yes))
 	values := both.values()
 	counted := both.aggregate(values[:width], []flow.Measure{countOf(values[width]), countOf(values[width+1])})
 	inLeft, inRight := counted.columns[width].value, counted.columns[width+1].value
 	counted.columns = named(counted.columns[:width], left.columns)
-	switch except := statement.GetOp() == pg.SetOperation_SETOP_EXCEPT; {
-	case statement.GetAll() && except:
-		counted, _ = counted.repeated(q.minus(inLeft, inRight))
-	case statement.GetAll():
+	switch {
+	case all && except:
+		counted, _ = counted.repeated(t.minus(inLeft, inRight))
+	case all:
 		counted, _ = counted.repeated(expr.Call(expr.Least, inLeft.Type(), inLeft, inRight))
 	default:
 		counted = counted.where(isPositive(inLeft), negateIf(except, isPositive(inRight)))
@@ -68,7 +68,7 @@ func (r relation) with(values ...*expr.Expr) relation {
 // named gives columns the names of others.
 func named(columns, like []column) []column {
 	for i := range columns {
-		columns[i].name = like[i].name
+		columns[i].name, columns[i].trail = like[i].name, like[i].trail
 	}
 	return columns
 }

@@ -94,33 +94,45 @@ func within[Result any](part string, work func() Result) Result {
 	return result
 }
 
-func (c Catalog) translate(destination Destination, build func(*translation) relation) (*flow.Target, error) {
-	t := &translation{catalog: c, destination: destination, functions: c.functions(), trustedKeys: map[string]bool{}}
-	t.lookups = map[flow.Role]*lookup{}
-	return catch(func() *flow.Target { return t.target(build(t)) })
+func (c Catalog) newTranslation(destination Destination) *translation {
+	return &translation{
+		catalog: c, destination: destination, functions: c.functions(),
+		trustedKeys: map[string]bool{}, lookups: map[flow.Role]*lookup{},
+	}
 }
 
-func (t *translation) target(result relation) *flow.Target {
-	if len(result.columns) == 0 || len(result.columns) > maxColumns {
-		panic(refusef("a table needs from 1 to %d columns, and this has %d", maxColumns, len(result.columns)))
-	}
+func (c Catalog) translate(destination Destination, build func(*translation) relation) (*flow.Target, error) {
+	t := c.newTranslation(destination)
+	return catch(func() *flow.Target { return t.target(destination.Table, build(t)) })
+}
+
+func (t *translation) target(table string, result relation) *flow.Target {
+	result.checkTable()
 	load := flow.Load{
-		Requirement: t.destination.Requirement, Table: t.destination.Table,
-		TrustedKeys: slices.Sorted(maps.Keys(t.trustedKeys)),
+		Requirement: t.destination.Requirement, Table: table, TrustedKeys: slices.Sorted(maps.Keys(t.trustedKeys)),
 	}
 	result = result.materialize(everything)
-	seen := map[string]bool{}
 	for _, column := range result.columns {
-		switch {
+		load.Outputs = append(load.Outputs, flow.Output{Name: column.name, Column: column.value.Column()})
+	}
+	return flow.NewTarget(flow.NewProjection(result.op, expr.Columns(result.values()...)...), load)
+}
+
+// checkTable refuses columns that no table can have.
+func (r relation) checkTable() {
+	if len(r.columns) == 0 || len(r.columns) > maxColumns {
+		panic(refusef("a table needs from 1 to %d columns, and this has %d", maxColumns, len(r.columns)))
+	}
+	seen := map[string]bool{}
+	for _, column := range r.columns {
+		switch column.checkReadable(); {
 		case seen[column.name]:
 			panic(refusef("column %q is named more than once; give each a name of its own", column.name))
 		case column.name == "" || len(column.name) > maxNameBytes || strings.ContainsRune(column.name, 0):
 			panic(refusef("column name %q must have from 1 to %d bytes, and no NUL", column.name, maxNameBytes))
 		}
 		seen[column.name] = true
-		load.Outputs = append(load.Outputs, flow.Output{Name: column.name, Column: column.value.Column()})
 	}
-	return flow.NewTarget(flow.NewProjection(result.op, expr.Columns(result.values()...)...), load)
 }
 
 func (t *translation) source(name string) Source {

@@ -2,6 +2,7 @@ package translate
 
 import (
 	"fmt"
+	"strings"
 
 	"coal.dev/coal/internal/flow"
 )
@@ -10,6 +11,13 @@ import (
 func NoSuchTable(table string, known []string) error {
 	return fmt.Errorf("warehouse.%s does not exist: no requirement of the design has the table %q%s",
 		table, table, suggest(table, known))
+}
+
+// warehouseTable reads a name as warehouse.TABLE, unless it is a source's.
+func (t *translation) warehouseTable(name string) (table string, found bool) {
+	_, declared := t.catalog.Sources[name]
+	table, qualified := strings.CutPrefix(name, "warehouse.")
+	return table, qualified && !declared
 }
 
 // published reads another requirement's table.
