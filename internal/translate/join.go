@@ -150,8 +150,12 @@ func (q query) join(node *pg.JoinExpr) relation {
 	return s.joinedAs(kind, scope, on)
 }
 
-func padsLeft(kind pg.JoinType) bool  { return kind == pg.JoinType_JOIN_RIGHT || kind == pg.JoinType_JOIN_FULL }
-func padsRight(kind pg.JoinType) bool { return kind == pg.JoinType_JOIN_LEFT || kind == pg.JoinType_JOIN_FULL }
+func padsLeft(kind pg.JoinType) bool {
+	return kind == pg.JoinType_JOIN_RIGHT || kind == pg.JoinType_JOIN_FULL
+}
+func padsRight(kind pg.JoinType) bool {
+	return kind == pg.JoinType_JOIN_LEFT || kind == pg.JoinType_JOIN_FULL
+}
 
 func (s sides) joinedAs(kind pg.JoinType, scope relation, on *expr.Expr) relation {
 	switch kind {
