@@ -59,10 +59,12 @@ type StarDimension struct {
 	// +kubebuilder:validation:MaxLength=63
 	Source string `json:"source"`
 
-	// Mode is Merge, to keep the members that leave the source, or History, to keep every version of each.
+	// Mode is Merge, to keep the members that leave the source, or History, to keep every version of each. If
+	// unset, it is Merge where a fact table with a watermark refers to the dimension, and else Replace.
 	// +kubebuilder:validation:XValidation:rule="self in ['Merge', 'History']",message="the mode of a dimension is Merge or History"
 	// +kubebuilder:validation:MaxLength=16
-	Mode TargetMode `json:"mode"`
+	// +optional
+	Mode TargetMode `json:"mode,omitempty"`
 
 	// FullRefresh is as a target's: each new value makes the next run load the table from the start.
 	// +kubebuilder:validation:MaxLength=200

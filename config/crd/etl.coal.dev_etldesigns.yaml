@@ -445,8 +445,9 @@ spec:
                           maxLength: 200
                           type: string
                         mode:
-                          description: Mode is Merge, to keep the members that leave
-                            the source, or History, to keep every version of each.
+                          description: |-
+                            Mode is Merge, to keep the members that leave the source, or History, to keep every version of each. If
+                            unset, it is Merge where a fact table with a watermark refers to the dimension, and else Replace.
                           enum:
                           - Replace
                           - Append
@@ -465,7 +466,6 @@ spec:
                           minLength: 1
                           type: string
                       required:
-                      - mode
                       - source
                       type: object
                     maxItems: 1024
