@@ -166,11 +166,31 @@ type RequirementRun struct {
 	// Error is the cause, if the table was not published.
 	// +optional
 	Error string `json:"error,omitempty"`
+
+	// Append is set if the requirement appends.
+	// +optional
+	Append *AppendRun `json:"append,omitempty"`
+}
+
+// AppendRun is what keeps a requirement from appending the same rows twice.
+type AppendRun struct {
+	// RunID is committed with the rows. A later Job that tries the same load again uses it too.
+	RunID string `json:"runID"`
+
+	// Committed is whether a Job has reported that those rows are in the table.
+	// +optional
+	Committed bool `json:"committed,omitempty"`
+
+	// Spec identifies the requirement's own spec, apart from what it reads.
+	Spec string `json:"spec"`
+
+	// Warehouse identifies the connection of the warehouse.
+	Warehouse string `json:"warehouse"`
 }
 
 // Publication is a table as a run left it.
 type Publication struct {
-	// Rows is the number of rows published.
+	// Rows is the number of rows published: in a table that accumulates, those that the run added or changed.
 	Rows int64 `json:"rows"`
 
 	// Time is when the run ended.

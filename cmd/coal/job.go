@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -30,6 +31,7 @@ const deliveryTimeout = 8 * time.Second
 
 // job is one run in a cluster.
 type job struct {
+	name    string
 	root    string
 	all     bool
 	options runner.Options
@@ -45,7 +47,8 @@ func newJobCommand() *cobra.Command {
 		RunE:   func(command *cobra.Command, _ []string) error { return j.execute(command) },
 	}
 	flags := command.Flags()
-	flags.StringVar(&j.options.RunID, "run", "", "the name of the run, and of the ConfigMap that takes its report")
+	flags.StringVar(&j.name, "run", "", "the name of the run, and of the ConfigMap that takes its report")
+	flags.StringVar(&j.options.RunID, "id", "", "the ID that is committed with the run's rows; the default is its name")
 	flags.StringVar(&j.root, "mounts", string(mounts.InPod), "the folder with the revision, the Secrets and the claims")
 	flags.BoolVar(&j.all, "all", false, "load every accepted requirement")
 	flags.StringArrayVar(&j.options.Only, "requirement", []string{}, "a requirement to load; with none, only prune")
@@ -66,8 +69,8 @@ func (j *job) execute(command *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	if err := deliver(command.Context(), configMaps, outcome); err != nil {
-		return fmt.Errorf("write the report to ConfigMap %s: %w", outcome.RunID, err)
+	if err := deliver(command.Context(), configMaps, j.name, outcome); err != nil {
+		return fmt.Errorf("write the report to ConfigMap %s: %w", j.name, err)
 	}
 	// The report is in, and nothing that happens to the log may undo the run.
 	_ = printOutcomes(command.OutOrStdout(), outcome)
@@ -97,6 +100,7 @@ func (j *job) run(command *cobra.Command) (report.Report, error) {
 	if j.all {
 		options.Only = nil
 	}
+	options.RunID = cmp.Or(options.RunID, j.name)
 	options.Stored = files
 	options.Log = command.ErrOrStderr()
 	options.Secret = func(name, key string) (string, error) {
@@ -132,7 +136,7 @@ func ownConfigMaps() (dynamic.ResourceInterface, error) {
 	return client.Resource(schema.GroupVersionResource{Version: "v1", Resource: "configmaps"}).Namespace(namespace), nil
 }
 
-func deliver(ctx context.Context, configMaps dynamic.ResourceInterface, outcome report.Report) error {
+func deliver(ctx context.Context, configMaps dynamic.ResourceInterface, name string, outcome report.Report) error {
 	encoded, err := report.Encode(outcome)
 	if err != nil {
 		return err
@@ -146,8 +150,7 @@ func deliver(ctx context.Context, configMaps dynamic.ResourceInterface, outcome 
 	backoff.Steps = 6
 	return retry.OnError(backoff, func(error) bool { return ctx.Err() == nil }, func() error {
 		// An interrupted run reports too.
-		_, err := configMaps.Patch(
-			context.WithoutCancel(ctx), outcome.RunID, types.MergePatchType, patch, metav1.PatchOptions{})
+		_, err := configMaps.Patch(context.WithoutCancel(ctx), name, types.MergePatchType, patch, metav1.PatchOptions{})
 		return err
 	})
 }

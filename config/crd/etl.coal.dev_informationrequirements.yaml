@@ -894,6 +894,29 @@ spec:
                 description: LastRun is the latest finished run that tried to load
                   the table.
                 properties:
+                  append:
+                    description: Append is set if the requirement appends.
+                    properties:
+                      committed:
+                        description: Committed is whether a Job has reported that
+                          those rows are in the table.
+                        type: boolean
+                      runID:
+                        description: RunID is committed with the rows. A later Job
+                          that tries the same load again uses it too.
+                        type: string
+                      spec:
+                        description: Spec identifies the requirement's own spec, apart
+                          from what it reads.
+                        type: string
+                      warehouse:
+                        description: Warehouse identifies the connection of the warehouse.
+                        type: string
+                    required:
+                    - runID
+                    - spec
+                    - warehouse
+                    type: object
                   error:
                     description: Error is the cause, if the table was not published.
                     type: string
@@ -928,7 +951,8 @@ spec:
                   leaves it as it was.
                 properties:
                   rows:
-                    description: Rows is the number of rows published.
+                    description: 'Rows is the number of rows published: in a table
+                      that accumulates, those that the run added or changed.'
                     format: int64
                     type: integer
                   time:
