@@ -29,6 +29,7 @@ func All(windows int) map[string]*Suite {
 	return map[string]*Suite{
 		"generated": generated(), "measures": orderedMeasures(), "windows": randomWindows(1, windows),
 		"long windows": longWindows(), "diamonds": diamonds(), "inequalities": inequalities(),
+		"keys": keys(), "outvoted": outvoted(),
 	}
 }
 

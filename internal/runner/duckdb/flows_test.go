@@ -23,7 +23,7 @@ func TestFlowsRunInAPlainDuckDB(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r, suite := newRig(t), suites[name]
 			r.exec(suite.Setup)
-			r.plan = physical.Build(suite.Graph, "")
+			r.plan = physical.Build(suite.Graph, "origin")
 			for _, read := range r.plan.Reads() {
 				r.writeFile(read.Table.Location, r.csv("table "+read.Table.Location, "header"))
 			}

@@ -138,7 +138,7 @@ func (r *rig) attempt(wanted queries) attempt.Attempt {
 
 func (r *rig) attemptAt(graph *flow.Graph) attempt.Attempt {
 	r.t.Helper()
-	r.plan = physical.Build(graph, "")
+	r.plan = physical.Build(graph, "origin")
 	origin, warehouse := connection("origin", "public", r.folder, r.origin), connection("dw", "dw", r.out, r.warehouse)
 	work := engine.Work{
 		Owner: "test/design", Plan: r.plan, TimeZone: r.catalog.Zone.String(), Warehouse: warehouse,

@@ -16,7 +16,7 @@ func TestFlows(t *testing.T) {
 			b := onKettle(t)
 			b.sql("%s", suite.Setup)
 			a := b.plan()
-			a.Work.Plan, b.reports = physical.Build(suite.Graph, ""), suite.Queries
+			a.Work.Plan, b.reports = physical.Build(suite.Graph, "origin"), suite.Queries
 			var err error
 			a.Files, err = generator.New().Generate(a.Work)
 			b.Expect(err).NotTo(HaveOccurred())
