@@ -10,7 +10,7 @@ import (
 func Of(graph *flow.Graph) []Pattern[flow.ID] {
 	return Decompose(ids(graph.Operations()), func(id flow.ID) Activity[flow.ID] {
 		op := graph.Node(id).Op
-		activity := Activity[flow.ID]{Inputs: ids(op.Inputs())}
+		activity := Activity[flow.ID]{Inputs: ids(op.Inputs()), Lookup: op.Kind() == flow.KindSurrogateKey}
 		if join, isJoin := op.(*flow.Join); isJoin {
 			if main, found := mainSide(join); found {
 				activity.Inputs[0], activity.Inputs[main] = activity.Inputs[main], activity.Inputs[0]

@@ -29,6 +29,7 @@ type Work struct {
 	Warehouse   Connection
 	// TimeZone is the design's. Only reading needs it, for an instant that a file gives without an offset.
 	TimeZone string
+	Policy   physical.Policy
 }
 
 // Connection is a connection of the design, with its defaults applied. Exactly one of Postgres and Files is set.

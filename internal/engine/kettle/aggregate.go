@@ -133,7 +133,7 @@ func (b *builder) sortForGroups(rows stream, g *grouping) stream {
 		g.summaries[i].subject = firsts.column("distinct", s.subject.typ, java)
 	}
 	if len(counters)+len(g.sorted) == 0 && len(g.keys) > 0 {
-		return b.sort("sort", rows, ascending(g.keys...))
+		return b.sortInput("sort", 0, rows, g.keys)
 	}
 	return b.formulas("distinct", rows, firsts.list...)
 }

@@ -11,12 +11,10 @@ import (
 )
 
 // builder turns a stage's physical steps into Kettle's.
-//
-// No diamond can deadlock: the only steps that wait for one input while another is ready are joins, and each
-// input that a join may keep waiting has a sort of its own, which takes all rows before it gives any.
 type builder struct {
 	work           engine.Work
 	transformation *transformation
+	presorted      map[port]bool
 	// step is the one being built.
 	step *physical.Step
 	// outputs may have more columns than their steps' fields.
@@ -27,7 +25,8 @@ type builder struct {
 func build(work engine.Work, stage *stage) (element, error) {
 	b := &builder{
 		work:           work,
-		transformation: &transformation{name: stage.name, description: generatedFrom(work)},
+		transformation: &transformation{name: stage.name, description: generatedFrom(work), heap: heapFor(work.Policy)},
+		presorted:      stage.presorted,
 		outputs:        map[*physical.Step]stream{},
 	}
 	for _, step := range stage.steps {
@@ -79,6 +78,8 @@ func (b *builder) action() (stream, error) {
 		return b.add("union", behaviour{kind: "Dummy"}, inputs[0].columns, inputs...), nil
 	case *physical.Limit:
 		return b.limit(action), nil
+	case *physical.Sort:
+		return b.sortShared(action), nil
 	case *physical.Load:
 		return b.load(action)
 	default:

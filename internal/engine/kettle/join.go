@@ -17,14 +17,15 @@ type side struct {
 const maxRun = 100_000
 
 func (b *builder) join(action *physical.Join) (stream, error) {
-	firstKeys := mapped(action.Keys, func(pair physical.KeyPair) string { return pair.First })
-	secondKeys := mapped(action.Keys, func(pair physical.KeyPair) string { return pair.Second })
-	first := b.sortSide("sort first", b.exact(b.step.Inputs[0]), firstKeys)
+	first := b.sortSide("sort first", 0, b.exact(b.step.Inputs[0]))
 	second := side{stream: b.withoutNullKeys(action.Keys)}
 	if len(action.Keys) == 0 {
+		first.stream = b.holdIfNeeded("hold first", first.stream, second.stream)
 		return b.spillingJoin(action, first, second)
 	}
-	second = b.sortSide("sort second", second.stream, secondKeys)
+	second = b.sortSide("sort second", 1, second.stream)
+	first.stream = b.holdIfNeeded("hold first", first.stream, second.stream)
+	second.stream = b.holdIfNeeded("hold second", second.stream, first.stream)
 	if (action.Left && action.Residual != nil) || b.expectedRun() > maxRun {
 		return b.spillingJoin(action, first, second)
 	}
@@ -41,11 +42,10 @@ func (b *builder) expectedRun() float64 {
 	return max(first, second) / max(min(first, second), 1)
 }
 
-// sortSide sorts an input by some fields. With none it only holds the rows back, while the join
-// reads its other input.
-func (b *builder) sortSide(role string, in stream, fields []string) side {
+func (b *builder) sortSide(role string, input int, in stream) side {
+	fields, _ := port{b.step, input}.keys()
 	in, keys := b.equalityKeys(in, mapped(fields, in.field))
-	return side{b.sort(role, in, ascending(keys...)), keys}
+	return side{b.sortInput(role, input, in, keys), keys}
 }
 
 // withoutNullKeys returns the second input, less the rows that Kettle would match by a NULL.
@@ -71,7 +71,7 @@ func (b *builder) mergeJoin(left bool, first, second side) stream {
 		role, joinType = "left join", "LEFT OUTER"
 	}
 	key := func(c column) element { return text("key", c.name) }
-	does := behaviour{kind: "MergeJoin", settings: []element{
+	does := behaviour{kind: "MergeJoin", intake: merging, settings: []element{
 		text("join_type", joinType), text("step1", first.from.name), text("step2", second.from.name),
 		tag("keys_1", mapped(first.keys, key)...), tag("keys_2", mapped(second.keys, key)...),
 	}}
@@ -97,7 +97,11 @@ func (b *builder) spillingJoin(action *physical.Join, first, second side) (strea
 		method("boolean holds(Object[] ROW)", returnFromRow(condition, joined.columns)...)
 	first.declare(class, "FIRST")
 	second.declare(class, "SECOND")
-	return b.add("join", class.step(joined.columns), joined.columns, first.stream, second.stream), nil
+	does := class.step(joined.columns)
+	if does.intake = merging; len(action.Keys) == 0 {
+		does.intake = takingSecond
+	}
+	return b.add("join", does, joined.columns, first.stream, second.stream), nil
 }
 
 func (s side) declare(class *class, name string) {

@@ -9,25 +9,33 @@ import (
 
 	"coal.dev/coal/internal/cost"
 	"coal.dev/coal/internal/engine"
+	"coal.dev/coal/internal/physical"
 )
 
 // JobFile is the file to give to kitchen.sh.
 const JobFile = "main.kjb"
 
 // New returns the Kettle engine.
-func New() engine.Engine { return kettle{} }
+func New() engine.Engine { return kettle{placeSorters} }
 
-type kettle struct{}
+// Baseline returns the engine with a sort for each input of each join and aggregate, to measure New against.
+func Baseline() engine.Engine {
+	return kettle{func(plan *physical.Plan) placement { return placement{plan: plan} }}
+}
+
+type kettle struct {
+	place func(*physical.Plan) placement
+}
 
 func (kettle) Name() string { return "Kettle" }
 
 func (kettle) Model() cost.Model { return cost.Kettle() }
 
-func (kettle) Generate(work engine.Work) (map[string][]byte, error) {
+func (k kettle) Generate(work engine.Work) (map[string][]byte, error) {
 	if err := checkConnections(work); err != nil {
 		return nil, err
 	}
-	stages := split(work.Plan)
+	stages := split(k.place(work.Plan), work.Policy)
 	files := map[string][]byte{
 		JobFile:     job(work, stages).document(),
 		prepareFile: prepare(work).document(),
@@ -43,11 +51,11 @@ func (kettle) Generate(work engine.Work) (map[string][]byte, error) {
 }
 
 // Check leaves out the XML, which takes longest and cannot fail.
-func (kettle) Check(work engine.Work) error {
+func (k kettle) Check(work engine.Work) error {
 	if err := checkConnections(work); err != nil {
 		return err
 	}
-	for _, stage := range split(work.Plan) {
+	for _, stage := range split(k.place(work.Plan), work.Policy) {
 		if _, err := build(work, stage); err != nil {
 			return err
 		}

@@ -49,14 +49,16 @@ func workFor(g *WithT, queries ...string) engine.Work {
 }
 
 type step struct {
-	Name        string `xml:"name"`
-	Type        string `xml:"type"`
-	Description string `xml:"description"`
-	Distribute  string `xml:"distribute"`
-	SQL         string `xml:"sql"`
-	SortSize    int    `xml:"sort_size"`
-	X           int    `xml:"GUI>xloc"`
-	Y           int    `xml:"GUI>yloc"`
+	Name        string   `xml:"name"`
+	Type        string   `xml:"type"`
+	Description string   `xml:"description"`
+	Distribute  string   `xml:"distribute"`
+	SQL         string   `xml:"sql"`
+	SortSize    int      `xml:"sort_size"`
+	Class       string   `xml:"definitions>definition>class_source"`
+	Fields      []string `xml:"fields>field>name"`
+	X           int      `xml:"GUI>xloc"`
+	Y           int      `xml:"GUI>yloc"`
 
 	inputs, readers []*step
 }
@@ -116,22 +118,6 @@ func TestOperationsAreKettleSteps(t *testing.T) {
 		HaveField("SQL", MatchRegexp(`^SELECT "country"::text AS \S+,\s+"id"::bigint AS \S+\sFROM "public"."customer"$`)),
 	))
 	g.Expect(steps).To(HaveEach(And(HaveField("Distribute", "N"), HaveField("Description", ContainSubstring("For r00")))))
-}
-
-func TestNoJoinCanBlockAFork(t *testing.T) {
-	g := NewWithT(t)
-	steps := transformations(g, workFor(g, diamonds...))[0]
-	var waiting []*step
-	for _, join := range ofType(steps, "MergeJoin") {
-		waiting = append(waiting, join.inputs...)
-	}
-	keyless := ofType(steps, "UserDefinedJavaClass")
-	g.Expect(keyless).To(HaveLen(1))
-	for _, input := range append(waiting, keyless[0].inputs[0]) {
-		g.Expect(input.Type).To(Equal("SortRows"), input.Name)
-		g.Expect(input.SortSize).To(BeNumerically(">", 0), input.Name)
-		g.Expect(input.readers).To(HaveLen(1), input.Name)
-	}
 }
 
 func TestLayoutReadsLeftToRight(t *testing.T) {

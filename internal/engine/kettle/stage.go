@@ -20,36 +20,83 @@ type stage struct {
 	steps []*physical.Step
 	// kept has the steps that a later stage reads.
 	kept map[*physical.Step]bool
+	placement
 }
 
 func (s *stage) file() string { return s.name + ".ktr" }
 
-// split cuts a plan into stages, between tables where it can.
-func split(plan *physical.Plan) []*stage {
-	var stages []*stage
-	home := map[*physical.Step]*stage{}
-	makeRoom := func(steps ...*physical.Step) {
-		if len(stages) == 0 || !stages[len(stages)-1].hasRoom(steps) {
-			stages = append(stages, &stage{name: fmt.Sprintf("flow_%d", len(stages)+1), kept: map[*physical.Step]bool{}})
+// split cuts a plan into stages, in the policy's order. All the steps of a stage run at once.
+//
+//   - MinimumCost fills each stage, and cuts between tables where it can: few rows are written to be read back.
+//   - RoundRobin starts a stage for each round, so all the tasks that are ready share the processors.
+//   - MinimumMemory gives a stage one step that sorts.
+func split(placed placement, policy physical.Policy) []*stage {
+	c := cutter{placement: placed, policy: policy, home: map[*physical.Step]*stage{}, seen: map[*physical.Step]bool{}}
+	for _, round := range physical.Schedule(placed.plan, policy) {
+		if policy == physical.RoundRobin {
+			c.start()
 		}
-	}
-	seen := map[*physical.Step]bool{}
-	for _, load := range LoadSteps(plan.Steps) {
-		needed := unseen(load, seen)
-		makeRoom(needed...)
-		for _, step := range needed {
-			makeRoom(step)
-			current := stages[len(stages)-1]
-			current.steps, home[step] = append(current.steps, step), current
-			for _, input := range step.Inputs {
-				home[input].kept[input] = home[input].kept[input] || home[input] != current
+		for _, task := range round {
+			for i, step := range task.Steps {
+				if c.endsPiece(step, i == len(task.Steps)-1) {
+					c.put(unseen(step, c.seen))
+				}
 			}
 		}
 	}
-	if len(stages) == 1 {
-		stages[0].name = "flow"
+	if len(c.stages) == 1 {
+		c.stages[0].name = "flow"
 	}
-	return stages
+	return c.stages
+}
+
+// cutter fills stages with pieces: a step, with all that it reads and no earlier piece has.
+type cutter struct {
+	placement
+	policy physical.Policy
+	stages []*stage
+	home   map[*physical.Step]*stage
+	seen   map[*physical.Step]bool
+}
+
+func (c *cutter) endsPiece(step *physical.Step, endsTask bool) bool {
+	switch c.policy {
+	case physical.RoundRobin:
+		return endsTask
+	case physical.MinimumMemory:
+		return step.Readers == 0 || c.sorts(step)
+	default:
+		return step.Readers == 0
+	}
+}
+
+func (c *cutter) put(piece []*physical.Step) {
+	c.makeRoom(piece...)
+	for _, step := range piece {
+		current := c.makeRoom(step)
+		current.steps, c.home[step] = append(current.steps, step), current
+		for _, input := range step.Inputs {
+			c.home[input].kept[input] = c.home[input].kept[input] || c.home[input] != current
+		}
+	}
+}
+
+func (c *cutter) makeRoom(steps ...*physical.Step) *stage {
+	if len(c.stages) == 0 {
+		return c.start()
+	}
+	last := c.stages[len(c.stages)-1]
+	sortsAgain := slices.ContainsFunc(last.steps, c.sorts) && slices.ContainsFunc(steps, c.sorts)
+	if !last.hasRoom(steps) || c.policy == physical.MinimumMemory && sortsAgain {
+		return c.start()
+	}
+	return last
+}
+
+func (c *cutter) start() *stage {
+	name := fmt.Sprintf("flow_%d", len(c.stages)+1)
+	c.stages = append(c.stages, &stage{name: name, kept: map[*physical.Step]bool{}, placement: c.placement})
+	return c.stages[len(c.stages)-1]
 }
 
 // unseen lists a step and all that it reads, inputs first, less what an earlier call listed.

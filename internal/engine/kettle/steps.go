@@ -59,13 +59,27 @@ func (b *builder) sort(role string, in stream, keys []sortKey) stream {
 	fields := mapped(keys, func(key sortKey) element {
 		return tag("field", text("name", key.column.name), flag("ascending", !key.descending), flag("case_sensitive", true))
 	})
-	does := behaviour{kind: "SortRows", heldBytes: rowBytes, settings: []element{
+	does := behaviour{kind: "SortRows", intake: takingAll, heldBytes: heapBytes(in.columns), settings: []element{
 		text("directory", reference(workVariable)), text("prefix", "sort"), tag("fields", fields...),
 	}}
-	for _, c := range in.columns {
-		does.heldBytes += represent(c.typ).heapBytes
-	}
+	does.room = func(rows int) element { return number("sort_size", rows) }
 	return b.add(role, does, in.columns, in)
+}
+
+// sortInput sorts the rows of one of the step's inputs, unless they come sorted.
+func (b *builder) sortInput(role string, input int, in stream, keys []column) stream {
+	if b.presorted[port{b.step, input}] {
+		return in
+	}
+	return b.sort(role, in, ascending(keys...))
+}
+
+func heapBytes(row []column) int {
+	bytes := rowBytes
+	for _, c := range row {
+		bytes += represent(c.typ).heapBytes
+	}
+	return bytes
 }
 
 // count numbers rows from 1, starting again whenever one of some columns changes. Kettle takes no

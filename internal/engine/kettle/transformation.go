@@ -3,6 +3,8 @@ package kettle
 import (
 	"fmt"
 	"slices"
+
+	"coal.dev/coal/internal/physical"
 )
 
 // bufferRows is the room between two steps. No step's progress depends on it.
@@ -13,6 +15,8 @@ type transformation struct {
 	name, description string
 	connections       []element
 	nodes             []*node
+	// heap is the bytes that its sorts and holds share.
+	heap int
 }
 
 // node is one of Kettle's steps.
@@ -28,6 +32,9 @@ type behaviour struct {
 	settings []element
 	// heldBytes estimates a row that the step holds in the heap, for a step that spills the rest to disk.
 	heldBytes int
+	// room is such a step's setting for how many rows it holds.
+	room   func(rows int) element
+	intake intake
 }
 
 func (t *transformation) add(name, description string, does behaviour, inputs ...*node) *node {
@@ -56,19 +63,27 @@ func (t *transformation) element() element {
 		step := tag("step", text("name", n.name), text("type", n.kind), text("description", n.description),
 			flag("distribute", false), number("copies", 1)).with(n.settings...)
 		if n.heldBytes > 0 {
-			step = step.with(number("sort_size", t.sortRows(n)))
+			step = step.with(n.room(t.sortRows(n)))
 		}
 		steps = append(steps, step.with(tag("GUI", places[n].elements()...)))
 	}
 	return tag("transformation", info).with(t.connections...).with(tag("order", hops...)).with(steps...)
 }
 
-// All of a transformation's sorts may be full at once, so they share a third of Kettle's default heap.
+// All of a transformation's sorts may be full at once, so they share a third of Kettle's default heap, or less.
 const (
-	sortBytes   = 700 << 20
-	minSortRows = 5000
-	maxSortRows = 1_000_000
+	sortBytes       = 700 << 20
+	frugalSortBytes = 64 << 20
+	minSortRows     = 5000
+	maxSortRows     = 1_000_000
 )
+
+func heapFor(policy physical.Policy) int {
+	if policy == physical.MinimumMemory {
+		return frugalSortBytes
+	}
+	return sortBytes
+}
 
 func (t *transformation) sortRows(sort *node) int {
 	sorts := 0
@@ -77,5 +92,5 @@ func (t *transformation) sortRows(sort *node) int {
 			sorts++
 		}
 	}
-	return min(max(sortBytes/sorts/sort.heldBytes, minSortRows), maxSortRows)
+	return min(max(t.heap/sorts/sort.heldBytes, minSortRows), maxSortRows)
 }

@@ -4,6 +4,7 @@ package sql
 import (
 	"coal.dev/coal/internal/cost"
 	"coal.dev/coal/internal/engine"
+	"coal.dev/coal/internal/physical"
 )
 
 // MainFile is the name of the script.
@@ -19,6 +20,7 @@ func (duckDB) Name() string { return "DuckDB" }
 func (duckDB) Model() cost.Model { return cost.DuckDB() }
 
 func (duckDB) Generate(work engine.Work) (map[string][]byte, error) {
+	work.Plan = physical.InSequence(work.Plan, work.Policy)
 	script := newScript(work)
 	text := script.write()
 	if script.err != nil {
