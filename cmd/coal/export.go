@@ -20,13 +20,14 @@ import (
 type exportFormat struct {
 	// engine is the one whose files these are, if any.
 	engine v1alpha1.Engine
-	files  func(*planner.Design) (map[string][]byte, error)
+	// files may return some, and an error for what it left out.
+	files func(*planner.Design) (map[string][]byte, error)
 }
 
 var exportFormats = map[string]exportFormat{
 	"design": {files: designFile},
-	"kettle": {engine: v1alpha1.EngineKettle, files: (*planner.Design).Files},
-	"sql":    {engine: v1alpha1.EngineDuckDB, files: (*planner.Design).Files},
+	"kettle": {engine: v1alpha1.EngineKettle, files: (*planner.Design).Standalone},
+	"sql":    {engine: v1alpha1.EngineDuckDB, files: (*planner.Design).Standalone},
 }
 
 func newExportCommand() *cobra.Command {
@@ -51,8 +52,8 @@ func newExportCommand() *cobra.Command {
 				return err
 			}
 			files, err := format.files(result.design)
-			if err == nil {
-				err = writeFiles(folder, files, command.OutOrStdout())
+			if files != nil {
+				err = errors.Join(err, writeFiles(folder, files, command.OutOrStdout()))
 			}
 			return errors.Join(result.refusals(), err)
 		},
@@ -66,7 +67,10 @@ func newExportCommand() *cobra.Command {
 
 func designFile(design *planner.Design) (map[string][]byte, error) {
 	encoded, err := design.Encode()
-	return map[string][]byte{revision.DesignFile: encoded}, err
+	if err != nil {
+		return nil, err
+	}
+	return map[string][]byte{revision.DesignFile: encoded}, nil
 }
 
 // writeFiles lists each file as it writes it.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"text/tabwriter"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 
 	"coal.dev/coal/api/v1alpha1"
 	"coal.dev/coal/internal/engine"
+	"coal.dev/coal/internal/planner"
 	"coal.dev/coal/internal/report"
 	"coal.dev/coal/internal/runner"
 )
@@ -31,6 +33,9 @@ func newRunCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if err := checkNamed(result.design, options.FullRefresh); err != nil {
+				return err
+			}
 			options.Secret = result.manifests.Secret
 			options.Folder = func(connection engine.Connection) string { return result.manifests.Resolve(connection.Files.Path) }
 			options.Log = command.ErrOrStderr()
@@ -42,7 +47,20 @@ func newRunCommand() *cobra.Command {
 	command.Flags().BoolVar(&options.Separate, "separate", false, "run each requirement alone, sharing nothing")
 	command.Flags().TimeVar(&options.At, "at", time.Time{}, []string{time.RFC3339},
 		"the value of now(), such as 2026-01-31T02:00:00Z (default: the start of the run)")
+	command.Flags().StringVar(&options.RunID, "run-id", "",
+		"the run's ID; a run that repeats one appends nothing to the tables that it has loaded (default: random)")
+	command.Flags().StringArrayVar(&options.FullRefresh, "full-refresh", nil,
+		"a requirement whose tables lose what they have accumulated, and are loaded from the start")
 	return command
+}
+
+func checkNamed(design *planner.Design, names []string) error {
+	for _, name := range names {
+		if !slices.ContainsFunc(design.Requirements(), func(each planner.Requirement) bool { return each.Name == name }) {
+			return usagef("--full-refresh: the design has no requirement %q", name)
+		}
+	}
+	return nil
 }
 
 func printOutcomes(to io.Writer, outcome report.Report) error {
@@ -57,6 +75,9 @@ func printOutcomes(to io.Writer, outcome report.Report) error {
 			result = fmt.Sprintf("published\t%d", requirement.Rows)
 		}
 		_, _ = fmt.Fprintf(table, "%s\t%s\t%s\n", requirement.Name, requirement.Table, result)
+		for _, side := range requirement.SideTables {
+			_, _ = fmt.Fprintf(table, "%s\t%s\tpublished\t%d\n", requirement.Name, side.Table, side.Rows)
+		}
 	}
 	return table.Flush()
 }

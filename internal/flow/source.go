@@ -11,6 +11,8 @@ import (
 type Table struct {
 	Name       string
 	Connection string
+	// Version tells apart two declarations of one name that a design may hold in turn. It is mostly empty.
+	Version string
 	// Location is the table's name in PostgreSQL, or a glob of files.
 	Location string
 	// Rows estimates the size; 0 means unknown.
@@ -65,7 +67,7 @@ type Source struct {
 
 // NewSource returns the operation that reads a table.
 func NewSource(table *Table) *Source {
-	source := &Source{properties: identify(KindSource, nil, table.Name), Table: table}
+	source := &Source{properties: identify(KindSource, nil, table.Name+table.Version), Table: table}
 	source.sources = []string{table.Name}
 	source.schema = Schema{}
 	for _, column := range table.Columns {

@@ -30,11 +30,12 @@ type admission struct {
 func (s *site) admitAll(entries []*entry, previous, merged map[string]*entry) []*entry {
 	a := &admission{site: s, merged: merged, claimants: map[string][]*entry{}, sizes: cost.NewEstimator()}
 	for _, e := range entries {
-		table := e.wantedTable()
-		if before := previous[e.Name]; before != nil && before.Holds && before.Table == table {
-			a.claimants[table] = slices.Insert(a.claimants[table], 0, e)
-		} else {
-			a.claimants[table] = append(a.claimants[table], e)
+		for _, table := range e.wantedTables() {
+			if slices.Contains(previous[e.Name].held(), claim{table: table}) {
+				a.claimants[table] = slices.Insert(a.claimants[table], 0, e)
+			} else {
+				a.claimants[table] = append(a.claimants[table], e)
+			}
 		}
 	}
 	for _, e := range entries {
@@ -58,22 +59,22 @@ func (a *admission) admit(e *entry) {
 	}
 	if before := a.merged[e.Name]; before != nil && before.own != nil && len(before.upstreams) == 0 &&
 		reflect.DeepEqual(before.Spec, e.Spec) && a.site.check(e) == nil {
-		e.accept(before.own)
+		e.accept(before.own, before.Watermark)
 		a.order = append(a.order, e)
 		return
 	}
 	catalog := a.site.catalog
 	catalog.Warehouse = func(table string) (*flow.Target, error) { return a.read(e, table) }
 	a.waiting = append(a.waiting, e)
-	own, err := a.site.ownFlow(e, catalog)
+	own, watermark, err := a.site.ownFlow(e, catalog)
 	a.waiting, a.order = a.waiting[:len(a.waiting)-1], append(a.order, e)
 	if e.cause != nil { // It is in a cycle.
 		return
 	}
 	if err == nil {
-		e.accept(own)
+		e.accept(own, watermark)
 		if previous := a.merged[e.Name]; previous == nil || previous.Flow != e.Flow {
-			err = guard(func() error { return a.site.engine.Check(a.site.work(flow.NewGraph(own))) })
+			err = guard(func() error { return a.site.engine.Check(a.site.work(flow.NewGraph(own...), nil)) })
 		}
 	}
 	if err != nil {
@@ -95,7 +96,7 @@ func (a *admission) read(reader *entry, table string) (*flow.Target, error) {
 			if !slices.Contains(reader.upstreams, upstream) {
 				reader.upstreams = append(reader.upstreams, upstream)
 			}
-			return a.site.standIn(upstream, a.sizes)
+			return a.site.standIn(upstream, table, a.sizes)
 		}
 	}
 	reader.blocker = claimants[0].firstRefused()
@@ -134,7 +135,7 @@ func (e *entry) followUpstreams() bool {
 func (e *entry) unreadable() error {
 	first := e.firstRefused()
 	return fmt.Errorf("warehouse.%s cannot be read, because requirement %q is refused: %w",
-		e.wantedTable(), first.Name, first.cause)
+		strings.Join(e.wantedTables(), " and warehouse."), first.Name, first.cause)
 }
 
 func (e *entry) firstRefused() *entry {

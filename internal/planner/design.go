@@ -2,7 +2,6 @@ package planner
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -14,7 +13,6 @@ import (
 	"coal.dev/coal/internal/flow"
 	"coal.dev/coal/internal/format"
 	"coal.dev/coal/internal/physical"
-	"coal.dev/coal/internal/revision"
 )
 
 // Design is a consolidated design, with the requirements that it was planned from. It never changes.
@@ -27,6 +25,7 @@ type Design struct {
 	// pricer knows the graph's operations. It is only ever copied.
 	pricer *cost.Pricer
 	staged Staged
+	marks  physical.Watermarks
 }
 
 // Cost compares a design with its requirements run apart.
@@ -75,6 +74,7 @@ func (d *Design) Resources() (*v1alpha1.EtlDesign, []v1alpha1.InformationRequire
 		Spec: v1alpha1.EtlDesignSpec{
 			Engine: spec.Engine, Connections: spec.Connections, Sources: spec.Sources,
 			Warehouse: spec.Warehouse, TimeZone: spec.TimeZone, Search: spec.Search,
+			Functions: spec.Functions, StarSchema: spec.StarSchema, SchedulingPolicy: spec.SchedulingPolicy,
 		},
 	}
 	requirements := make([]v1alpha1.InformationRequirement, len(d.entries))
@@ -87,15 +87,15 @@ func (d *Design) Resources() (*v1alpha1.EtlDesign, []v1alpha1.InformationRequire
 }
 
 // Work returns the slice of the design that loads the given requirements. Any other's table that they read comes
-// from the warehouse.
+// from the warehouse, and so does any table that accumulates.
 func (d *Design) Work(requirements []string) engine.Work {
 	running := map[string]bool{}
 	for _, name := range requirements {
 		running[name] = true
 	}
-	scanOthers := relink(func(name string) *flow.Target {
-		if e := d.entry(name); !running[name] && !e.Ephemeral {
-			return d.scanOf(e)
+	scanOthers := relink(func(name, table string) *flow.Target {
+		if e := d.entry(name); e.Accumulates() || !running[name] && !e.Ephemeral {
+			return d.scanOf(e, table)
 		}
 		return nil
 	})
@@ -118,21 +118,25 @@ func (d *Design) Work(requirements []string) engine.Work {
 	for _, name := range computed {
 		graph.Remove(name)
 	}
-	return d.site.work(graph)
+	return d.site.work(graph, d.marks)
 }
 
 // WorkAlone returns an accepted requirement's own flow, which owes nothing to the others. It computes the Ephemeral
 // requirements that it reads, and takes the others' tables from the warehouse.
 func (d *Design) WorkAlone(requirement string) engine.Work {
 	var alone func(*flow.Target) *flow.Target
-	alone = relink(func(name string) *flow.Target {
+	alone = relink(func(name, table string) *flow.Target {
 		e := d.entry(name)
 		if e.Ephemeral {
-			return alone(e.own)
+			return alone(e.own[0])
 		}
-		return d.scanOf(e)
+		return d.scanOf(e, table)
 	})
-	return d.site.work(flow.NewGraph(alone(d.entry(requirement).own)))
+	graph := flow.NewGraph()
+	for _, target := range d.entry(requirement).own {
+		graph.Add(alone(target))
+	}
+	return d.site.work(graph, d.marks)
 }
 
 // entry finds a requirement of the design.
@@ -141,37 +145,11 @@ func (d *Design) entry(name string) *entry {
 	return d.entries[at]
 }
 
-// Files returns the engine's files for the whole design, or none if it loads no table.
-func (d *Design) Files() (map[string][]byte, error) {
-	var loading []string
-	for _, e := range d.entries {
-		if e.loads() {
-			loading = append(loading, e.Name)
-		}
-	}
-	if len(loading) == 0 {
-		return map[string][]byte{}, nil
-	}
-	return d.site.engine.Generate(d.Work(loading))
-}
-
-// Revision returns design.json and the engine's files.
-func (d *Design) Revision() (revision.Files, error) {
-	files, err := d.Files()
-	if err != nil {
-		return nil, fmt.Errorf("write the engine's files: %w", err)
-	}
-	if files[revision.DesignFile], err = d.Encode(); err != nil {
-		return nil, fmt.Errorf("write %s: %w", revision.DesignFile, err)
-	}
-	return files, nil
-}
-
-func (s *site) work(graph *flow.Graph) engine.Work {
+func (s *site) work(graph *flow.Graph, marks physical.Watermarks) engine.Work {
 	connections := maps.Clone(s.connections)
 	connections[s.tables.Name] = s.tables
 	return engine.Work{
-		Owner: s.owner(), Plan: physical.Build(graph, s.tables.Name),
+		Owner: s.owner(), Plan: physical.Build(graph, s.tables.Name).Since(marks),
 		Connections: connections, Warehouse: s.warehouse(), TimeZone: s.catalog.Zone.String(),
 	}
 }
@@ -186,6 +164,7 @@ func (d *Design) Summary() format.Summary {
 		summary.Requirements = append(summary.Requirements, format.RequirementSummary{
 			Name: e.Name, Accepted: e.Accepted, Message: e.Message, Table: e.Table, Ephemeral: e.Ephemeral, Reads: e.Reads,
 			Operations: e.Operations, Reused: e.Reused, States: e.States, BudgetExhausted: e.BudgetExhausted,
+			Mode: string(e.Target.Mode), SideTables: e.SideTables, Lookups: e.Lookups,
 		})
 	}
 	return summary

@@ -69,13 +69,20 @@ func (d document) restore() (*Design, error) {
 		}
 		entries[i] = newEntry(e.Name, &e.Spec)
 	}
-	tables := map[string]*flow.Table{}
-	for name, source := range site.catalog.Sources {
-		tables[name] = source.Table
-	}
-	var referent *consolidate.Referent
-	if graph, err := format.Restore(d.Operations, tables); err == nil {
-		referent = site.referentOf(graph)
-	}
-	return site.plan(entries, d.Requirements, referent)
+	return site.plan(entries, precedent{entries: d.Requirements, reopen: func() *consolidate.Referent {
+		tables := map[string]*flow.Table{}
+		for _, e := range entries {
+			for _, table := range e.stored {
+				tables[table.Name] = table
+			}
+		}
+		for name, source := range site.catalog.Sources {
+			tables[name] = source.Table
+		}
+		graph, err := format.Restore(d.Operations, tables)
+		if err != nil {
+			return nil
+		}
+		return site.referentOf(graph)
+	}})
 }

@@ -1,24 +1,47 @@
 package planner
 
 import (
+	"encoding/json"
 	"strconv"
 
 	"coal.dev/coal/internal/engine"
 	"coal.dev/coal/internal/expr"
 )
 
-// fingerprint hashes what users declared that decides a table's rows and place. It takes nothing from the flow but
-// the sources and the upstreams, and lists fields by hand, so that a new release or a new optional field changes none.
-func (s *site) fingerprint(e *entry) string {
-	spec := e.Spec
-	parts := []string{e.Table, strconv.FormatBool(spec.Target.Adopt), spec.SQL, spec.Fact, expr.Hash(spec.Filters...)}
+// declared lists what a requirement's own spec says of its tables. It names fields by hand, and leaves out those that
+// are unset, so that a new release or a new optional field changes no fingerprint.
+func (e *entry) declared() []string {
+	spec, target := e.Spec, e.Target
+	parts := []string{e.Table, strconv.FormatBool(target.Adopt), spec.SQL, spec.Fact, expr.Hash(spec.Filters...)}
 	for _, dimension := range spec.Dimensions {
 		parts = append(parts, "dimension", dimension.Name, dimension.Expression)
 	}
 	for _, measure := range spec.Measures {
 		parts = append(parts, "measure", measure.Name, measure.Expression)
 	}
-	parts = append(parts, s.spec.TimeZone, connectionPrint(s.warehouse()))
+	if len(spec.Flow) > 0 {
+		steps, _ := json.Marshal(spec.Flow) // They were read from JSON.
+		parts = append(parts, "flow", string(steps))
+	}
+	if e.Accumulates() {
+		parts = append(parts, "mode", string(target.Mode), expr.Hash(target.Keys...))
+	}
+	if e.Watermark != nil {
+		parts = append(parts, "watermark", e.Watermark.Column, e.Watermark.Lookback)
+	}
+	if target.FullRefresh != "" {
+		parts = append(parts, "fullRefresh", target.FullRefresh)
+	}
+	if spec.Redundancy > 1 {
+		parts = append(parts, "redundancy", strconv.Itoa(int(spec.Redundancy)))
+	}
+	return parts
+}
+
+// fingerprint hashes what users declared that decides a table's rows and place. It takes nothing from the flow but
+// the sources and the upstreams.
+func (s *site) fingerprint(e *entry) string {
+	parts := append(e.declared(), s.spec.TimeZone, connectionPrint(s.warehouse()))
 	if e.Ephemeral {
 		parts = append(parts, "ephemeral")
 	}
@@ -35,7 +58,7 @@ func (s *site) fingerprint(e *entry) string {
 			parts = append(parts, "references", key.Name, key.References.Name, expr.Hash(key.Columns...))
 		}
 	}
-	return expr.Hash(parts...)
+	return expr.Hash(append(parts, functionPrints(e.own...)...)...)
 }
 
 func connectionPrint(connection engine.Connection) string {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"coal.dev/coal/internal/consolidate"
+	"coal.dev/coal/internal/flow"
 )
 
 // fewRequirements is the number up to which merging all afresh takes a moment.
@@ -50,7 +51,7 @@ func (d *Design) update(merged map[string]*entry, referent *consolidate.Referent
 		// One that is left with no work to share starts again from its own flow, and so costs no more than that.
 		shares := func(e *entry) bool {
 			_, shared, sources := referent.Shared(e.Name)
-			return shared > sources || referent.Graph().Has(e.own)
+			return shared > sources || hasAll(referent.Graph(), e.own)
 		}
 		staying = d.staying(func(e *entry) bool { return staying[e.Name] && shares(e) })
 		keepOnly(referent, staying)
@@ -76,6 +77,10 @@ func (d *Design) update(merged map[string]*entry, referent *consolidate.Referent
 	if math.Abs(d.cost.Consolidated-d.cost.Separate) < d.cost.Separate*1e-12 {
 		d.cost.Consolidated = d.cost.Separate // The same prices, added in another order.
 	}
+}
+
+func hasAll(graph *flow.Graph, targets []*flow.Target) bool {
+	return !slices.ContainsFunc(targets, func(target *flow.Target) bool { return !graph.Has(target) })
 }
 
 // staying returns the names of the accepted entries that may stay as they were merged, as may all that they read.
@@ -107,7 +112,7 @@ func keepOnly(referent *consolidate.Referent, staying map[string]bool) bool {
 // merge adds a requirement. The search changes only drafts, so after a defect in it the referent is still whole.
 func (d *Design) merge(e *entry, referent *consolidate.Referent) {
 	err := guard(func() error {
-		outcome := referent.Merge(d.linked(e))
+		outcome := referent.Merge(d.linked(e)...)
 		e.Operations, e.Reused = outcome.Operations, outcome.Reused
 		e.States, e.BudgetExhausted, e.Effort = outcome.States, outcome.Exhausted, outcome.Effort
 		return nil

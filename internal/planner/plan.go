@@ -3,7 +3,9 @@
 package planner
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 
@@ -14,6 +16,7 @@ import (
 	"coal.dev/coal/internal/consolidate"
 	"coal.dev/coal/internal/cost"
 	"coal.dev/coal/internal/flow"
+	"coal.dev/coal/internal/taxonomy"
 )
 
 // Plan merges the requirements that are new or changed into the stored design, which may be nil, and takes out
@@ -43,13 +46,17 @@ func PlanWithin(
 	site.limits = limits
 	switch {
 	case stored == nil:
-		return site.plan(entries, nil, nil)
+		return site.plan(entries, precedent{})
 	case !site.sameFlows(stored.site):
-		return site.plan(entries, stored.entries, nil)
+		return site.plan(entries, precedent{entries: stored.entries})
 	default:
-		return site.plan(entries, stored.entries,
-			consolidate.NewReferent(stored.graph.Clone(), stored.pricer.For(stored.graph), limits))
+		return site.plan(entries, precedent{stored.entries, stored.reopen, stored.graph})
 	}
+}
+
+// reopen returns a copy of the design to merge more into.
+func (d *Design) reopen() *consolidate.Referent {
+	return consolidate.NewReferent(d.graph.Clone(), d.pricer.For(d.graph), d.site.limits)
 }
 
 // sameFlows reports whether a flow that was planned for the other site is as right and as cheap on this one.
@@ -57,6 +64,7 @@ func (s *site) sameFlows(other *site) bool {
 	return s.spec.Engine == other.spec.Engine && s.spec.TimeZone == other.spec.TimeZone && s.limits == other.limits &&
 		reflect.DeepEqual(s.connections, other.connections) &&
 		s.spec.Warehouse.Connection == other.spec.Warehouse.Connection &&
+		apiequality.Semantic.DeepEqual(s.spec.Functions, other.spec.Functions) &&
 		(reflect.DeepEqual(s.spec.Sources, other.spec.Sources) || // The quicker test.
 			apiequality.Semantic.DeepEqual(s.spec.Sources, other.spec.Sources))
 }
@@ -68,33 +76,47 @@ func (s *site) referentOf(graph *flow.Graph) *consolidate.Referent {
 	return consolidate.NewReferent(graph, cost.NewPricer(s.engine.Model()), s.limits)
 }
 
-// plan starts from the referent that the earlier entries were merged into, or afresh if that is nil.
-func (s *site) plan(entries, earlier []*entry, referent *consolidate.Referent) (*Design, error) {
+// precedent is what a plan takes from the design before it. Any part may be missing.
+type precedent struct {
+	entries []*entry
+	// reopen returns the referent that they were merged into, or nil. That may scan their tables, so it is called once
+	// the new entries are admitted.
+	reopen func() *consolidate.Referent
+	// checked has operations that are known to be well formed.
+	checked *flow.Graph
+}
+
+func (s *site) plan(entries []*entry, past precedent) (*Design, error) {
 	slices.SortFunc(entries, byName)
-	previous, merged := make(map[string]*entry, len(earlier)), make(map[string]*entry, len(earlier))
-	for _, e := range earlier {
-		previous[e.Name] = e
-		if referent != nil && len(referent.Graph().TargetsOf(e.Name)) > 0 {
-			merged[e.Name] = e
-		}
-	}
 	for i, e := range entries {
 		if i > 0 && entries[i-1].Name == e.Name {
 			return nil, fmt.Errorf("requirement %q is given more than once", e.Name)
 		}
 	}
-	if referent == nil {
-		referent = s.emptyReferent()
+	previous, merged := make(map[string]*entry, len(past.entries)), make(map[string]*entry, len(past.entries))
+	for _, e := range past.entries {
+		if previous[e.Name] = e; past.reopen != nil && e.Accepted {
+			merged[e.Name] = e
+		}
 	}
 	design := &Design{site: s, entries: entries, order: s.admitAll(entries, previous, merged)}
+	referent := s.emptyReferent()
+	if past.reopen != nil {
+		referent = cmp.Or(past.reopen(), referent)
+	}
+	maps.DeleteFunc(merged, func(name string, _ *entry) bool { return len(referent.Graph().TargetsOf(name)) == 0 })
 	for _, e := range design.order {
-		if before := merged[e.Name]; e.Accepted && before != nil && before.own == e.own && before.Table == e.Table {
-			e.Fingerprint, e.Connections, e.alone = before.Fingerprint, before.Connections, before.alone
+		if before := merged[e.Name]; e.Accepted && before != nil && slices.Equal(before.own, e.own) {
+			e.Fingerprint, e.OwnFingerprint = before.Fingerprint, before.OwnFingerprint
+			e.Connections, e.alone = before.Connections, before.alone
 		} else if e.Accepted {
 			s.inherit(e)
-			e.alone = referent.Price(flow.NewGraph(e.own))
+			e.alone = referent.Price(flow.NewGraph(e.own...))
 		}
 	}
 	design.consolidate(merged, referent)
+	if err := taxonomy.CheckChanges(design.graph, cmp.Or(past.checked, flow.NewGraph())); err != nil {
+		return nil, asDefect(err)
+	}
 	return design, nil
 }

@@ -201,7 +201,7 @@ func TestBadSpecsAreRefusedWithTheirCause(t *testing.T) {
 		"filter 1: the argument of a filter":           func(s *spec) { s.Filters = []string{"total"} },
 		`source "ordres" does not exist`:               func(s *spec) { s.Fact = "ordres" },
 		"at least one measure or dimension":            func(s *spec) { s.Measures = nil },
-		"exactly one of sql and fact":                  func(s *spec) { s.SQL = "table orders" },
+		"exactly one of sql, fact and flow":            func(s *spec) { s.SQL = "table orders" },
 		`mode "Append" is not supported`:               func(s *spec) { s.Target.Mode = "Append" },
 		"no dot":                                       func(s *spec) { s.Target.Table = "a.b" },
 		`designRef names "other"`:                      func(s *spec) { s.DesignRef.Name = "other" },

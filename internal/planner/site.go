@@ -31,6 +31,10 @@ type siteSpec struct {
 	Warehouse   v1alpha1.Warehouse    `json:"warehouse"`
 	TimeZone    string                `json:"timeZone"`
 	Search      *v1alpha1.Search      `json:"search,omitempty"`
+
+	Functions        []v1alpha1.Function       `json:"functions,omitempty"`
+	StarSchema       *v1alpha1.StarSchema      `json:"starSchema,omitempty"`
+	SchedulingPolicy v1alpha1.SchedulingPolicy `json:"schedulingPolicy,omitempty"`
 }
 
 func (s siteSpec) limits() consolidate.Limits {
@@ -56,6 +60,7 @@ func siteOf(design *v1alpha1.EtlDesign) siteSpec {
 		Namespace: cmp.Or(design.Namespace, "default"), Name: design.Name, Engine: cmp.Or(spec.Engine, v1alpha1.EngineKettle),
 		Connections: spec.Connections, Sources: spec.Sources, Warehouse: spec.Warehouse,
 		TimeZone: cmp.Or(spec.TimeZone, "UTC"), Search: spec.Search,
+		Functions: spec.Functions, StarSchema: spec.StarSchema, SchedulingPolicy: spec.SchedulingPolicy,
 	}
 }
 
@@ -95,6 +100,9 @@ func newSite(spec siteSpec) (*site, error) {
 	}
 	s.tables = s.tablesConnection()
 	if s.catalog.Zone, err = translate.LoadZone(spec.TimeZone); err != nil {
+		return nil, err
+	}
+	if s.catalog.Functions, err = resolveFunctions(spec.Functions, spec.Engine); err != nil {
 		return nil, err
 	}
 	s.catalog.Sources, err = resolveSources(spec.Sources, s.connections)
@@ -142,10 +150,15 @@ func resolveConnection(declared v1alpha1.Connection) (engine.Connection, error) 
 	return connection, nil
 }
 
-// sourcesOf returns the declared sources that feed an operation, by name.
-func (s *site) sourcesOf(op flow.Operation) []*flow.Table {
+// sourcesOf returns the declared sources that feed some targets, by name.
+func (s *site) sourcesOf(targets []*flow.Target) []*flow.Table {
+	var names []string
+	for _, target := range targets {
+		names = append(names, target.Sources()...)
+	}
+	slices.Sort(names)
 	var tables []*flow.Table
-	for _, name := range op.Sources() {
+	for _, name := range slices.Compact(names) {
 		if source, declared := s.catalog.Sources[name]; declared {
 			tables = append(tables, source.Table)
 		}
@@ -153,9 +166,9 @@ func (s *site) sourcesOf(op flow.Operation) []*flow.Table {
 	return tables
 }
 
-func (s *site) connectionsOf(op flow.Operation) []string {
+func (s *site) connectionsOf(targets []*flow.Target) []string {
 	var names []string
-	for _, table := range s.sourcesOf(op) {
+	for _, table := range s.sourcesOf(targets) {
 		names = append(names, table.Connection)
 	}
 	return names

@@ -8,48 +8,55 @@ import (
 	"coal.dev/coal/internal/cost"
 	"coal.dev/coal/internal/engine"
 	"coal.dev/coal/internal/engine/sql"
+	"coal.dev/coal/internal/expr"
 	"coal.dev/coal/internal/flow"
 )
 
 // A reader's own flow has a flow.Result for each table that it reads, over a scan of that table. The functions here
 // put the Result over the upstream's flow, to merge it, and back over a scan, for a run that leaves the upstream out.
+// A table that accumulates is always scanned, since its flow gives only the latest rows.
 
 // stagedSuffix tells a table's staging area from the table, since a scan is identified by name alone. No table's own
 // name has a dot.
 const stagedSuffix = ".staged"
 
-func (e *entry) scanNames() []string { return []string{e.stored.Name, e.stored.Name + stagedSuffix} }
+func scanNames(table *flow.Table) []string { return []string{table.Name, table.Name + stagedSuffix} }
 
-// standIn returns a target that copies an accepted requirement's table. Translating readers over it keeps their
-// own flows small, however long the chain that they end.
-func (s *site) standIn(e *entry, sizes *cost.Estimator) (*flow.Target, error) {
-	if e.stored == nil {
-		result := flow.ResultOf(e.own)
-		e.stored = result.AsTable()
-		e.stored.Connection, e.stored.Location = s.tables.Name, e.wantedTable()
-		e.stored.Rows = int64(sizes.Rows(result))
+// standIn returns a target that copies one of an accepted requirement's tables. Translating readers over it keeps
+// their own flows small, however long the chain that they end.
+func (s *site) standIn(e *entry, table string, sizes *cost.Estimator) (*flow.Target, error) {
+	if e.stored[table] == nil {
+		result := flow.ResultOf(targetOf(e.own, table))
+		stored := result.AsTable()
+		stored.Connection, stored.Location, stored.Rows = s.tables.Name, table, int64(sizes.Rows(result))
 		if files := s.tables.Files; files != nil {
-			e.stored.Location = sql.EscapeGlob(e.wantedTable()) + "." + strings.ToLower(string(files.Format))
+			stored.Location = sql.EscapeGlob(table) + "." + strings.ToLower(string(files.Format))
 		}
+		if e.Accumulates() {
+			stored.Columns = accumulated(stored.Columns, e.ModeOf(table))
+			stored.Version = expr.Hash(string(e.Flow), string(e.ModeOf(table)))
+		}
+		e.stored[table] = stored
 	}
-	for _, name := range e.scanNames() {
+	for _, name := range scanNames(e.stored[table]) {
 		if _, taken := s.catalog.Sources[name]; taken {
-			return nil, fmt.Errorf("%s cannot be read while the design has a source named %q", e.stored.Name, name)
+			return nil, fmt.Errorf("%s cannot be read while the design has a source named %q", e.stored[table].Name, name)
 		}
 	}
-	return e.scan(e.stored), nil
+	return e.scan(table, e.stored[table]), nil
 }
 
-// scan returns a target that copies a table with the entry's columns, in order and under any names.
-func (e *entry) scan(table *flow.Table) *flow.Target {
-	load := flow.Load{Requirement: e.Name, Table: e.own.Table}
-	for i, output := range e.own.Outputs {
-		load.Outputs = append(load.Outputs, flow.Output{Name: output.Name, Column: table.ColumnID(table.Columns[i].Name)})
+// scan returns a target that copies one of the entry's tables from a source with its columns, in order and under any
+// names.
+func (e *entry) scan(table string, source *flow.Table) *flow.Target {
+	load := flow.Load{Requirement: e.Name, Table: table}
+	for i, column := range e.stored[table].Columns {
+		load.Outputs = append(load.Outputs, flow.Output{Name: column.Name, Column: source.ColumnID(source.Columns[i].Name)})
 	}
 	if e.Ephemeral { // Its readers compute it, so they must check what it relies on.
-		load.TrustedKeys = e.own.TrustedKeys
+		load.TrustedKeys = e.own[0].TrustedKeys
 	}
-	return flow.NewTarget(flow.NewSource(table), load)
+	return flow.NewTarget(flow.NewSource(source), load)
 }
 
 // tablesConnection returns the warehouse under a name that no connection has. A run reads its sources as they were
@@ -64,10 +71,10 @@ func (s *site) tablesConnection() engine.Connection {
 
 // relink returns a function that puts each Result of a flow over the target that upstream gives. Where that gives
 // nil, the Result stays over the flow that it has.
-func relink(upstream func(requirement string) *flow.Target) func(*flow.Target) *flow.Target {
+func relink(upstream func(requirement, table string) *flow.Target) func(*flow.Target) *flow.Target {
 	transform := flow.Transform(func(op flow.Operation, _ func(flow.Operation) flow.Rewrite) (flow.Rewrite, bool) {
 		if result, isResult := op.(*flow.Result); isResult {
-			if target := upstream(result.Requirement); target != nil {
+			if target := upstream(result.Requirement, result.Table); target != nil {
 				return flow.Keep(flow.ResultOf(target)), true
 			}
 		}
@@ -77,14 +84,26 @@ func relink(upstream func(requirement string) *flow.Target) func(*flow.Target) *
 }
 
 // linked returns a requirement's own flow over the operations that load its upstreams in the design as it stands.
-func (d *Design) linked(e *entry) *flow.Target {
+func (d *Design) linked(e *entry) []*flow.Target {
 	if len(e.upstreams) == 0 {
 		return e.own
 	}
 	for _, upstream := range e.upstreams {
-		d.widenResult(d.graph.TargetsOf(upstream.Name)[0])
+		for _, table := range upstream.Tables() {
+			d.widenResult(targetOf(d.graph.TargetsOf(upstream.Name), table))
+		}
 	}
-	return relink(func(name string) *flow.Target { return d.graph.TargetsOf(name)[0] })(e.own)
+	link := relink(func(name, table string) *flow.Target {
+		if d.entry(name).Accumulates() {
+			return nil
+		}
+		return targetOf(d.graph.TargetsOf(name), table)
+	})
+	targets := make([]*flow.Target, len(e.own))
+	for i, target := range e.own {
+		targets[i] = link(target)
+	}
+	return targets
 }
 
 // widenResult gives back to a target's Result the columns that slicing took from it, so that a new reader shares it
@@ -95,7 +114,7 @@ func (d *Design) widenResult(target *flow.Target) {
 		return
 	}
 	for _, consumer := range d.graph.Node(target.Input.ID()).Consumers {
-		if result, isResult := consumer.(*flow.Result); isResult && result.Requirement == target.Requirement {
+		if result, isResult := consumer.(*flow.Result); isResult && result.Table == target.Table {
 			d.graph.Replace(flow.Replacement{Old: result, By: flow.Keep(whole)})
 			return
 		}
@@ -107,19 +126,19 @@ func (d *Design) widenResult(target *flow.Target) {
 type Staged map[string]string
 
 // scanOf returns a target that reads a requirement's rows from the warehouse: as staged, or else as published.
-func (d *Design) scanOf(e *entry) *flow.Target {
-	area, isStaged := d.staged[e.Table]
+func (d *Design) scanOf(e *entry, table string) *flow.Target {
+	area, isStaged := d.staged[table]
 	if !isStaged {
-		return e.scan(e.stored)
+		return e.scan(table, e.stored[table])
 	}
-	table := *e.stored
-	table.Name, table.Location, table.Columns = table.Name+stagedSuffix, area, slices.Clone(table.Columns)
+	source := *e.stored[table]
+	source.Name, source.Location, source.Columns = source.Name+stagedSuffix, area, slices.Clone(source.Columns)
 	if d.site.tables.Postgres != nil {
-		for i := range table.Columns {
-			table.Columns[i].Name = fmt.Sprint("c", i+1)
+		for i := range source.Columns {
+			source.Columns[i].Name = fmt.Sprint("c", i+1)
 		}
 	}
-	return e.scan(&table)
+	return e.scan(table, &source)
 }
 
 // After returns the design for a run that has staged some tables. Its Work and WorkAlone read those where they are:
@@ -130,20 +149,25 @@ func (d *Design) After(staged Staged) *Design {
 	return &after
 }
 
-// Upstream returns the requirement whose table a scan reads, unless it reads one of the design's sources.
-func (d *Design) Upstream(scanned *flow.Table) (Requirement, bool) {
+// Upstream returns the requirement and the table that a scan reads, if it reads a requirement's.
+func (d *Design) Upstream(scanned *flow.Table) (requirement, table string, found bool) {
 	if scanned.Connection != d.site.tables.Name {
-		return Requirement{}, false
+		return "", "", false
 	}
-	at := slices.IndexFunc(d.entries, func(e *entry) bool {
-		return e.Accepted && e.stored != nil && slices.Contains(e.scanNames(), scanned.Name)
-	})
-	return d.entries[at].Requirement, true
+	for _, e := range d.entries {
+		for table, stored := range e.stored {
+			if e.Accepted && slices.Contains(scanNames(stored), scanned.Name) {
+				return e.Name, table, true
+			}
+		}
+	}
+	return "", "", false
 }
 
 // inherit sets what an accepted requirement takes from its upstreams, which must have had their turn.
 func (s *site) inherit(e *entry) {
-	e.Fingerprint, e.Connections = s.fingerprint(e), s.connectionsOf(e.own)
+	e.Fingerprint, e.OwnFingerprint = s.fingerprint(e), expr.Hash(e.declared()...)
+	e.Connections = s.connectionsOf(e.own)
 	for _, upstream := range e.upstreams {
 		if upstream.Ephemeral {
 			e.Reads, e.Connections = append(e.Reads, upstream.Reads...), append(e.Connections, upstream.Connections...)

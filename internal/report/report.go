@@ -41,8 +41,16 @@ type Requirement struct {
 	// Message says why the table was not published.
 	Message string `json:"message,omitempty"`
 	Rows    int64  `json:"rows"`
+	// SideTables are the others that its flow published, such as a quarantine.
+	SideTables []SideTable `json:"sideTables,omitempty"`
 	// Seconds is the time of the attempts that it took part in, which it may have shared with others.
 	Seconds float64 `json:"seconds"`
+}
+
+// SideTable is a table besides a requirement's main one.
+type SideTable struct {
+	Table string `json:"table"`
+	Rows  int64  `json:"rows"`
 }
 
 // Encode returns a report as gzipped JSON of the current FormatVersion.

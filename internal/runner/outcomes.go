@@ -12,13 +12,15 @@ import (
 // outcome is how far one requirement has got.
 type outcome struct {
 	report.Requirement
-	adopt bool
-	// staged is nil until the requirement's staging area is complete.
-	staged *warehouse.Staged
-	// area is where its readers find the staged rows: see planner.Staged.
-	area string
-	// reads names the requirements whose tables it reads, and blocker is the one further up whose failure is its own.
-	reads   []string
+	planned planner.Requirement
+	// watermark is how far its table was loaded, as the warehouse prints it, or empty if the run gives it all rows.
+	watermark string
+	// staged is nil until the staging areas of all its tables are complete. The main one is first.
+	staged []warehouse.Staged
+	// areas are where its readers find the rows that it will publish.
+	areas     planner.Staged
+	previewed bool
+	// blocker is the requirement further up whose failure is its own.
 	blocker *outcome
 }
 
@@ -42,7 +44,7 @@ func newOutcomes(requirements []planner.Requirement, only []string) outcomes {
 		if !requirement.Accepted {
 			entry.Message = "refused: " + requirement.Message
 		}
-		all[requirement.Name] = &outcome{Requirement: entry, adopt: requirement.Adopt, reads: requirement.Reads}
+		all[requirement.Name] = &outcome{Requirement: entry, planned: requirement, areas: planner.Staged{}}
 	}
 	return all
 }

@@ -7,38 +7,50 @@ import (
 	"slices"
 
 	"coal.dev/coal/internal/planner"
+	"coal.dev/coal/internal/report"
 	"coal.dev/coal/internal/runner/warehouse"
 )
 
 func (r *run) publish(ctx context.Context) error {
+	names := slices.DeleteFunc(slices.Concat(r.outcomes.waves(r.outcomes.names())...), func(name string) bool {
+		return r.outcomes[name].staged == nil
+	})
 	var staged []warehouse.Staged
-	for _, name := range slices.Concat(r.outcomes.waves(r.outcomes.names())...) {
-		if table := r.outcomes[name].staged; table != nil {
+	for _, name := range names {
+		for _, table := range r.outcomes[name].staged {
 			for _, upstream := range r.outcomes.upstreams(name) {
 				table.Reads = append(table.Reads, upstream.Table)
 			}
-			staged = append(staged, *table)
+			staged = append(staged, table)
 		}
 	}
 	if len(staged) == 0 {
 		return nil
 	}
-	publication, err := r.warehouse.Publish(ctx, warehouse.Run{ID: r.options.RunID, At: r.options.At}, staged)
+	publication, err := r.warehouse.Publish(ctx, r.identity(), staged)
 	if err != nil {
 		return err
 	}
-	for _, table := range staged {
-		if r.outcomes.followUpstreams(table.Requirement) {
-			continue
-		}
-		outcome := r.outcomes[table.Requirement]
-		if err := publication.Failed[table.Table]; err != nil {
-			outcome.Message = fmt.Sprintf("publish table %q: %s", table.Table, oneLine(err))
-		} else {
-			outcome.Published, outcome.Rows = true, publication.Rows[table.Table]
+	for _, name := range names {
+		if !r.outcomes.followUpstreams(name) {
+			r.outcomes[name].record(publication)
 		}
 	}
 	return nil
+}
+
+// record takes what became of a requirement's tables, which are published all or none.
+func (o *outcome) record(publication warehouse.Publication) {
+	for _, table := range o.staged {
+		if err := publication.Failed[table.Table]; err != nil {
+			o.Message = fmt.Sprintf("publish table %q: %s", table.Table, oneLine(err))
+			return
+		}
+	}
+	o.Published, o.Rows = true, publication.Rows[o.Table]
+	for _, side := range o.staged[1:] {
+		o.SideTables = append(o.SideTables, report.SideTable{Table: side.Table, Rows: publication.Rows[side.Table]})
+	}
 }
 
 // prune drops the design's tables that no requirement needs any more.
@@ -69,7 +81,7 @@ func (r *run) needs(requirement planner.Requirement, holding warehouse.Holding) 
 	if requirement.Ephemeral {
 		return false
 	}
-	if requirement.Table == holding.Table {
+	if slices.Contains(requirement.Tables(), holding.Table) {
 		return true
 	}
 	outcome := r.outcomes[requirement.Name]

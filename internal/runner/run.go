@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"coal.dev/coal/internal/engine"
+	"coal.dev/coal/internal/physical"
 	"coal.dev/coal/internal/planner"
 	"coal.dev/coal/internal/report"
 	"coal.dev/coal/internal/runner/attempt"
@@ -30,8 +31,12 @@ type Options struct {
 	Separate bool
 	// At is the value of now(). The default is the start of the run.
 	At time.Time
-	// RunID names the run in its report. The default is random.
+	// RunID names the run in its report, and to the tables that it appends to. The default is random.
 	RunID string
+	// AppendIDs has, by requirement, the ID of an earlier run whose load this one tries again.
+	AppendIDs map[string]string
+	// FullRefresh names requirements whose tables are loaded from the start, discarding what they have accumulated.
+	FullRefresh []string
 	// Secret returns one value of a Secret.
 	Secret func(name, key string) (string, error)
 	// Folder says where a files connection's path is on this machine. The default is the path itself.
@@ -84,6 +89,7 @@ type run struct {
 	outcomes    outcomes
 	connections *connections
 	warehouse   warehouse.Warehouse
+	watermarks  physical.Watermarks
 	executor    attempt.Executor
 	pruneErr    error
 }
@@ -94,6 +100,7 @@ func newRun(design *planner.Design, options Options) *run {
 		options:     options,
 		outcomes:    newOutcomes(design.Requirements(), options.Only),
 		connections: newConnections(options),
+		watermarks:  physical.Watermarks{},
 	}
 }
 
@@ -130,6 +137,18 @@ func (r *run) stageAll(ctx context.Context) (err error) {
 	if r.executor, err = newExecutor(r.design.Engine().Name()); err != nil {
 		return err
 	}
+	r.readWatermarks(ctx, names)
+	for _, round := range r.outcomes.rounds(names) {
+		r.previewUpstreams(ctx, round)
+		if err := r.stageRound(ctx, round); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *run) stageRound(ctx context.Context, names []string) error {
+	names = r.outcomes.runnable(slices.Concat(r.outcomes.waves(names)...))
 	waves := r.outcomes.waves(names)
 	if len(waves) > 1 && !r.options.Separate {
 		if _, err := r.stageMerged(ctx, names); err != nil {
@@ -138,7 +157,7 @@ func (r *run) stageAll(ctx context.Context) (err error) {
 	}
 	// No requirement of a wave reads another of it, so any of them can be run apart.
 	for _, wave := range waves {
-		if err := r.stageWave(ctx, wave); err != nil {
+		if err := r.stageWave(ctx, r.outcomes.runnable(wave)); err != nil {
 			return err
 		}
 	}
@@ -146,9 +165,6 @@ func (r *run) stageAll(ctx context.Context) (err error) {
 }
 
 func (r *run) stageWave(ctx context.Context, names []string) error {
-	names = slices.DeleteFunc(names, func(name string) bool {
-		return r.outcomes[name].staged != nil || r.outcomes.followUpstreams(name)
-	})
 	if r.options.Separate || len(names) == 0 {
 		return eachAlone(ctx, r, names)
 	}

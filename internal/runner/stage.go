@@ -57,9 +57,9 @@ func (r *run) blame(name string, failures []attempt.Failure) {
 	r.outcomes[name].Message = causes(failures)
 }
 
-// storedFiles returns the revision's own files, if they are for these requirements.
+// storedFiles returns the revision's own files, if they are for these requirements. They know of no watermark.
 func (r *run) storedFiles(names []string) map[string][]byte {
-	if len(names) < len(r.design.Loading()) || len(r.options.Stored) == 0 {
+	if len(names) < len(r.design.Loading()) || len(r.options.Stored) == 0 || len(r.watermarks) > 0 {
 		return nil
 	}
 	return r.options.Stored
@@ -91,22 +91,62 @@ func (r *run) try(ctx context.Context, work engine.Work, files map[string][]byte
 	}
 	defer func() { r.warn("remove the scratch folder", os.RemoveAll(next.Scratch)) }()
 
-	loads := work.Plan.Loads()
-	r.logf("running %s on %s", describe(requirementsOf(loads)), r.design.Engine().Name())
+	names := requirementsOf(work.Plan.Loads())
+	r.logf("running %s on %s", describe(names), r.design.Engine().Name())
 	started := time.Now()
 	result, err := r.executor.Execute(ctx, next)
 	if err != nil {
 		return nil, err
 	}
-	for _, load := range loads {
-		outcome := r.outcomes[load.Requirement]
-		outcome.Seconds += time.Since(started).Seconds()
-		if rows, complete := result.Rows[load.Table]; complete {
-			outcome.staged = &warehouse.Staged{Target: r.targetOf(load), Rows: rows}
+	for _, name := range names {
+		r.outcomes[name].Seconds += time.Since(started).Seconds()
+	}
+	r.recordStaged(work.Plan, result.Rows)
+	failures := append(result.Failures, r.commitKeys(ctx, work.Plan, result.Rows)...)
+	r.outcomes.discardOrphans(names)
+	return failures, ctx.Err()
+}
+
+// recordStaged keeps the tables of each requirement that has all of its own complete.
+func (r *run) recordStaged(plan *physical.Plan, rows map[string]int64) {
+	complete := map[string]warehouse.Staged{}
+	for _, load := range plan.Loads() {
+		if count, found := rows[load.Table]; found && !load.Lookup {
+			complete[load.Table] = warehouse.Staged{Target: r.targetOf(load), Rows: count}
 		}
 	}
-	r.outcomes.discardOrphans(requirementsOf(loads))
-	return result.Failures, ctx.Err()
+	for _, name := range requirementsOf(plan.Loads()) {
+		outcome := r.outcomes[name]
+		for _, table := range outcome.planned.Tables() {
+			staged, found := complete[table]
+			if outcome.staged = append(outcome.staged, staged); !found {
+				outcome.staged = nil
+				break
+			}
+		}
+	}
+}
+
+// commitKeys stores the surrogate keys that an attempt made, so that the next starts after them. It forgets any
+// table that has keys which were not stored.
+func (r *run) commitKeys(ctx context.Context, plan *physical.Plan, rows map[string]int64) (failures []attempt.Failure) {
+	for _, step := range plan.Steps {
+		load, isLoad := step.Action.(*physical.Load)
+		if !isLoad || !load.Lookup {
+			continue
+		}
+		if count, complete := rows[load.Table]; complete {
+			err := r.warehouse.CommitKeys(ctx, load.Table, count)
+			if err == nil {
+				continue
+			}
+			failures = append(failures, attempt.Failure{Step: step.Name, Message: oneLine(err)})
+		}
+		for _, name := range step.Requirements {
+			r.outcomes[name].staged = nil
+		}
+	}
+	return failures
 }
 
 // prepare gives an attempt its endpoints and staging areas. A source out of reach fails the step that reads it,
@@ -118,16 +158,9 @@ func (r *run) prepare(ctx context.Context, next *attempt.Attempt) (failures []at
 		var err error
 		switch action := step.Action.(type) {
 		case *physical.Read:
-			name := action.Table.Connection
-			if upstream, isTable := r.design.Upstream(action.Table); isTable {
-				next.Endpoints[name], err = r.reachTable(ctx, upstream)
-			} else {
-				next.Endpoints[name], err = r.connections.source(ctx, next.Work.Connections[name])
-			}
+			next.Endpoints[action.Table.Connection], err = r.reach(ctx, action, next.Work)
 		case *physical.Load:
-			if next.Staging[action.Table], err = r.warehouse.Stage(ctx, r.targetOf(action)); err == nil {
-				r.outcomes[action.Requirement].area, err = r.withinWarehouse(next.Staging[action.Table])
-			}
+			next.Staging[action.Table], err = r.stage(ctx, action)
 		}
 		if err != nil {
 			failures = append(failures, attempt.Failure{Step: step.Name, Message: oneLine(err)})
@@ -136,12 +169,30 @@ func (r *run) prepare(ctx context.Context, next *attempt.Attempt) (failures []at
 	return failures
 }
 
-func (r *run) targetOf(load *physical.Load) warehouse.Target {
-	return warehouse.Target{
-		Holding: warehouse.Holding{Table: load.Table, Requirement: load.Requirement},
-		Columns: load.Columns,
-		Adopt:   r.outcomes[load.Requirement].adopt,
+func (r *run) reach(ctx context.Context, read *physical.Read, work engine.Work) (attempt.Endpoint, error) {
+	if read.Lookup {
+		return r.connections.warehouse, nil
 	}
+	if requirement, table, found := r.design.Upstream(read.Table); found {
+		return r.reachTable(ctx, warehouse.Holding{Table: table, Requirement: requirement})
+	}
+	return r.connections.source(ctx, work.Connections[read.Table.Connection])
+}
+
+func (r *run) stage(ctx context.Context, load *physical.Load) (area string, err error) {
+	if load.Lookup {
+		return r.warehouse.StageKeys(ctx, load.Table)
+	}
+	if area, err = r.warehouse.Stage(ctx, r.targetOf(load)); err == nil {
+		r.outcomes[load.Requirement].areas[load.Table], err = r.withinWarehouse(area)
+	}
+	return area, err
+}
+
+func (r *run) targetOf(load *physical.Load) warehouse.Target {
+	target := r.describeTable(r.outcomes[load.Requirement], load.Table)
+	target.Columns = load.Columns
+	return target
 }
 
 func fedByFailures(plan *physical.Plan, failures []attempt.Failure) [][]string {
@@ -155,11 +206,14 @@ func fedByFailures(plan *physical.Plan, failures []attempt.Failure) [][]string {
 }
 
 func requirementsOf(loads []*physical.Load) []string {
-	names := make([]string, len(loads))
-	for i, load := range loads {
-		names[i] = load.Requirement
+	var names []string
+	for _, load := range loads {
+		if !load.Lookup {
+			names = append(names, load.Requirement)
+		}
 	}
-	return names
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // causes joins the first few different messages.

@@ -3,8 +3,10 @@ package runner
 import (
 	"context"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"coal.dev/coal/internal/planner"
 	"coal.dev/coal/internal/runner/attempt"
@@ -13,31 +15,44 @@ import (
 
 // waves divides requirements so that each comes in a later wave than all of the run's that it reads.
 func (o outcomes) waves(names []string) [][]string {
+	return o.layers(names, func(*outcome) bool { return true })
+}
+
+// rounds divides requirements so that each comes in a later round than any table that it reads and that accumulates.
+// What such a table will hold is known only once it is staged.
+func (o outcomes) rounds(names []string) [][]string {
+	return o.layers(names, func(upstream *outcome) bool { return upstream.planned.Accumulates() })
+}
+
+// layers puts no requirement in an earlier layer than one that it reads, nor in the same as one that it must await.
+func (o outcomes) layers(names []string, await func(upstream *outcome) bool) [][]string {
 	depths := map[string]int{}
 	var depthOf func(name string) int
 	depthOf = func(name string) int {
 		depth, known := depths[name]
 		if !known {
 			for _, upstream := range o.upstreams(name) {
-				depth = max(depth, depthOf(upstream.Name)+1)
+				if depth = max(depth, depthOf(upstream.Name)); await(upstream) {
+					depth = max(depth, depthOf(upstream.Name)+1)
+				}
 			}
 			depths[name] = depth
 		}
 		return depth
 	}
-	var waves [][]string
+	var layers [][]string
 	for _, name := range names {
-		for len(waves) <= depthOf(name) {
-			waves = append(waves, nil)
+		for len(layers) <= depthOf(name) {
+			layers = append(layers, nil)
 		}
-		waves[depthOf(name)] = append(waves[depthOf(name)], name)
+		layers[depthOf(name)] = append(layers[depthOf(name)], name)
 	}
-	return waves
+	return slices.DeleteFunc(layers, func(layer []string) bool { return len(layer) == 0 })
 }
 
 // upstreams returns those of the run's requirements whose tables one reads.
 func (o outcomes) upstreams(name string) (upstreams []*outcome) {
-	for _, read := range o[name].reads {
+	for _, read := range o[name].planned.Reads {
 		if upstream := o[read]; upstream != nil {
 			upstreams = append(upstreams, upstream)
 		}
@@ -57,10 +72,17 @@ func (o outcomes) followUpstreams(name string) bool {
 			reader.blocker = upstream
 		}
 		reader.Message = fmt.Sprintf("warehouse.%s cannot be read, because requirement %q failed: %s",
-			upstream.Table, reader.blocker.Name, reader.blocker.Message)
+			strings.Join(upstream.planned.Tables(), " and warehouse."), reader.blocker.Name, reader.blocker.Message)
 		return true
 	}
 	return false
+}
+
+// runnable leaves out those that are staged or have failed, and fails the readers of failed ones, which come first.
+func (o outcomes) runnable(names []string) []string {
+	return slices.DeleteFunc(names, func(name string) bool {
+		return o[name].staged != nil || o[name].Message != "" || o.followUpstreams(name)
+	})
 }
 
 // discardOrphans forgets what an attempt staged for readers of a table that it did not stage. That table will be
@@ -78,10 +100,10 @@ func (r *run) remaining() *planner.Design {
 	staged := planner.Staged{}
 	for _, outcome := range r.outcomes {
 		if outcome.staged != nil {
-			staged[outcome.Table] = outcome.area
+			maps.Copy(staged, outcome.areas)
 		}
 	}
-	return r.design.After(staged)
+	return r.design.After(staged).Since(r.watermarks)
 }
 
 // withinWarehouse turns a staging area into its location as a source of the warehouse's connection.
@@ -93,15 +115,15 @@ func (r *run) withinWarehouse(area string) (string, error) {
 }
 
 // reachTable returns where to read an upstream's table. A table of that name that anyone else made will not do.
-func (r *run) reachTable(ctx context.Context, upstream planner.Requirement) (attempt.Endpoint, error) {
-	if outcome := r.outcomes[upstream.Name]; outcome == nil || outcome.staged == nil {
+func (r *run) reachTable(ctx context.Context, upstream warehouse.Holding) (attempt.Endpoint, error) {
+	if outcome := r.outcomes[upstream.Requirement]; outcome == nil || outcome.staged == nil {
 		owned, err := r.warehouse.Owned(ctx)
 		if err != nil {
 			return attempt.Endpoint{}, fmt.Errorf("warehouse: %w", err)
 		}
-		if !slices.Contains(owned, warehouse.Holding{Table: upstream.Table, Requirement: upstream.Name}) {
+		if !slices.Contains(owned, upstream) {
 			return attempt.Endpoint{}, fmt.Errorf("warehouse.%s cannot be read, because requirement %q has not published it",
-				upstream.Table, upstream.Name)
+				upstream.Table, upstream.Requirement)
 		}
 	}
 	// It needs no snapshot: while the run holds the design's lock, no other writes these tables.

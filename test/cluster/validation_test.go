@@ -62,8 +62,8 @@ var _ = Describe("The API server", func() {
 
 	DescribeTable("rejects a requirement with", rejects("InformationRequirement"),
 		Entry("no design", "sql: select 1", "designRef"),
-		Entry("no form", reference, "exactly one of sql and fact"),
-		Entry("two forms", reference+"sql: select 1, fact: sale", "exactly one of sql and fact"),
+		Entry("no form", reference, "exactly one of sql, fact and flow"),
+		Entry("two forms", reference+"sql: select 1, fact: sale", "exactly one of sql, fact and flow"),
 		Entry("filters on SQL", reference+"sql: select 1, filters: [id > 1]", "need a fact"),
 		Entry("no columns", reference+"fact: sale", "at least one measure or dimension"),
 		Entry("a schema in its table", reference+"sql: select 1, target: {table: a.b}", "no dots"),

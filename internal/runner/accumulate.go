@@ -1,0 +1,77 @@
+package runner
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"coal.dev/coal/internal/runner/warehouse"
+)
+
+func (r *run) identity() warehouse.Run { return warehouse.Run{ID: r.options.RunID, At: r.options.At} }
+
+// describeTable says how this run's rows enter one of a requirement's tables.
+func (r *run) describeTable(o *outcome, table string) warehouse.Target {
+	declared := o.planned.Target
+	target := warehouse.Target{
+		Holding: warehouse.Holding{Table: table, Requirement: o.Name}, Adopt: declared.Adopt,
+		Mode: warehouse.Mode(o.planned.ModeOf(table)), FullRefresh: declared.FullRefresh,
+		Refresh: slices.Contains(r.options.FullRefresh, o.Name), RunID: r.options.AppendIDs[o.Name],
+	}
+	if table == o.Table {
+		target.Keys = declared.Keys
+	}
+	if watermark := o.planned.Watermark; watermark != nil && target.Mode == warehouse.Append {
+		target.Overlap = &warehouse.Overlap{Column: watermark.Column, After: o.watermark}
+	}
+	return target
+}
+
+// readWatermarks finds how far tables have been loaded. The design's lock keeps that true for the rest of the run.
+func (r *run) readWatermarks(ctx context.Context, names []string) {
+	for _, name := range names {
+		if o := r.outcomes[name]; o.planned.Watermark != nil {
+			if err := r.readWatermark(ctx, o); err != nil {
+				o.Message = fmt.Sprintf("read the watermark of table %q: %s", o.Table, oneLine(err))
+			}
+		}
+	}
+}
+
+func (r *run) readWatermark(ctx context.Context, o *outcome) error {
+	watermark := o.planned.Watermark
+	text, found, err := r.warehouse.Watermark(
+		ctx, r.identity(), r.describeTable(o, o.Table), watermark.Column, watermark.Lookback)
+	if err != nil || !found {
+		return err
+	}
+	mark, err := watermark.Parse(text)
+	if err != nil {
+		return err
+	}
+	o.watermark, r.watermarks[o.Table] = text, mark
+	r.logf("%s reads only rows with %s after %s", o.Name, watermark.Column, text)
+	return nil
+}
+
+// previewUpstreams lets some requirements read the tables that accumulate as this run will publish them.
+func (r *run) previewUpstreams(ctx context.Context, readers []string) {
+	for _, name := range readers {
+		for _, upstream := range r.outcomes.upstreams(name) {
+			if upstream.planned.Accumulates() && !upstream.previewed {
+				r.preview(ctx, upstream)
+			}
+		}
+	}
+}
+
+func (r *run) preview(ctx context.Context, o *outcome) {
+	o.previewed = true
+	for _, table := range o.staged {
+		var err error
+		if o.areas[table.Table], err = r.warehouse.Preview(ctx, r.identity(), table); err != nil {
+			o.staged, o.Message = nil, fmt.Sprintf("publish table %q: %s", table.Table, oneLine(err))
+			return
+		}
+	}
+}
