@@ -16,7 +16,7 @@ spec:
     - name: out
       select: [id, sold_at, "sold_at::date as day", customer_key, product_key, quantity, "quantity * price as amount"]
 ---
-# A report over all that the star holds. A sale counts for the city that its customer was in at the time.
+# A report over all that the star holds, by the cities that customers are in now.
 apiVersion: etl.coal.dev/v1alpha1
 kind: InformationRequirement
 metadata:
@@ -26,7 +26,5 @@ spec:
   sql: |
     select c.city, sum(s.amount) as revenue
     from warehouse.fact_sale s
-    left join warehouse.dim_customer c
-      on c.customer_key = s.customer_key
-     and s.sold_at >= c.valid_from and (s.sold_at < c.valid_to or c.valid_to is null)
+    join warehouse.dim_customer c on c.customer_key = s.customer_key and c.valid_to is null
     group by c.city

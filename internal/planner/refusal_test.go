@@ -202,7 +202,7 @@ func TestBadSpecsAreRefusedWithTheirCause(t *testing.T) {
 		`source "ordres" does not exist`:               func(s *spec) { s.Fact = "ordres" },
 		"at least one measure or dimension":            func(s *spec) { s.Measures = nil },
 		"exactly one of sql, fact and flow":            func(s *spec) { s.SQL = "table orders" },
-		`mode "Append" is not supported`:               func(s *spec) { s.Target.Mode = "Append" },
+		`mode "Upsert" is not one of`:                  func(s *spec) { s.Target.Mode = "Upsert" },
 		"no dot":                                       func(s *spec) { s.Target.Table = "a.b" },
 		`designRef names "other"`:                      func(s *spec) { s.DesignRef.Name = "other" },
 	} {
