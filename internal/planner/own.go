@@ -47,7 +47,7 @@ func (e *entry) translate(catalog translate.Catalog) (translate.Loads, error) {
 		if spec.Target.Watermark != nil {
 			column = spec.Target.Watermark.Column
 		}
-		return translateFlow(catalog, destination, spec.Flow, column)
+		return catalog.Flow(destination, spec.Flow, column)
 	case spec.SQL != "":
 		target, err = catalog.SQL(destination, spec.SQL)
 	default:

@@ -10,6 +10,7 @@ import (
 	"coal.dev/coal/internal/consolidate"
 	"coal.dev/coal/internal/expr"
 	"coal.dev/coal/internal/flow"
+	"coal.dev/coal/internal/translate"
 )
 
 // Requirement is what became of one requirement.
@@ -104,7 +105,7 @@ func (e *entry) wantedTable() string {
 }
 
 func (e *entry) wantedTables() []string {
-	return append([]string{e.wantedTable()}, sideTables(e.Spec.Flow)...)
+	return append([]string{e.wantedTable()}, translate.SideTables(e.Spec.Flow)...)
 }
 
 func (e *entry) refuse(cause error) {
