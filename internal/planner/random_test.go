@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -74,15 +75,19 @@ func sameFromStored(design *v1alpha1.EtlDesign, requirements randomdesign.Requir
 	return nil
 }
 
-func interpretStep(planned *Design, seed uint64) (err error) {
+func interpretStep(planned *Design, seed uint64) error {
 	written, catalog := map[string]*flow.Target{}, planned.site.catalog
 	catalog.Warehouse = func(table string) (*flow.Target, error) { return written[table], nil }
 	for _, e := range planned.order {
 		if !e.Accepted {
 			return fmt.Errorf("%s is refused: %s", e.Name, e.Message)
 		}
-		if written[e.Table], err = e.translate(catalog); err != nil {
+		loads, err := e.translate(catalog)
+		if err != nil {
 			return err
+		}
+		for _, target := range loads.Targets {
+			written[target.Table] = target
 		}
 	}
 	for round := range uint64(3) {
@@ -102,17 +107,18 @@ func interpretStep(planned *Design, seed uint64) (err error) {
 // interpretDesign compares each table with its flow as it was written, before any rule touched it.
 func interpretDesign(planned *Design, written map[string]*flow.Target, tables flowtest.Tables) error {
 	interpreter := flowtest.NewInterpreter(tables)
-	for _, e := range planned.order {
-		want, err := interpreter.Run(written[e.Table])
+	merged := planned.graph.Targets()
+	for _, table := range slices.Sorted(maps.Keys(written)) {
+		want, err := interpreter.Run(written[table])
 		if err != nil {
-			return fmt.Errorf("%s fails alone: %w", e.Name, err)
+			return fmt.Errorf("%s fails alone: %w", table, err)
 		}
-		got, err := interpreter.Run(planned.graph.TargetsOf(e.Name)[0])
+		got, err := interpreter.Run(targetOf(merged, table))
 		if err == nil {
 			err = flowtest.Compare(want, got, flow.Rewrite{}.Column)
 		}
 		if err != nil {
-			return fmt.Errorf("%s, once merged: %w", e.Name, err)
+			return fmt.Errorf("%s, once merged: %w", table, err)
 		}
 	}
 	for _, op := range planned.graph.Operations() {
