@@ -19,6 +19,7 @@ type builder struct {
 	step *physical.Step
 	// outputs may have more columns than their steps' fields.
 	outputs map[*physical.Step]stream
+	fused   map[*physical.Step]physical.Molecule
 	made    int
 }
 
@@ -29,7 +30,14 @@ func build(work engine.Work, stage *stage) (element, error) {
 		presorted:      stage.presorted,
 		outputs:        map[*physical.Step]stream{},
 	}
+	var err error
+	if b.fused, err = fuse(stage.steps); err != nil {
+		return element{}, err
+	}
 	for _, step := range stage.steps {
+		if molecule, isFused := b.fused[step]; isFused && step != molecule.Last() {
+			continue
+		}
 		b.step = step
 		output, err := b.action()
 		if err != nil {
@@ -54,6 +62,9 @@ func generatedFrom(work engine.Work) string {
 }
 
 func (b *builder) action() (stream, error) {
+	if molecule, isFused := b.fused[b.step]; isFused {
+		return b.molecule(molecule)
+	}
 	switch action := b.step.Action.(type) {
 	case *physical.Read:
 		return b.read(action)

@@ -48,7 +48,7 @@ func (b *bench) addTrials() []trial {
 	return trials
 }
 
-var valueMethod = regexp.MustCompile(`(?s)(Object value\(.*?\) \{)(\n.*?\n\})`)
+var valueMethod = regexp.MustCompile(`(?s)(Object value(?:\d+_\w+)?\(.*?\) \{)(\n.*?\n\})`)
 
 // surviveFailures makes each formula give NULL where it would fail the run, so that one run can try every row.
 // Then IS NULL is itself NULL exactly where its operand fails.
@@ -60,10 +60,19 @@ func surviveFailures(files map[string][]byte) {
 	}
 }
 
-func TestExpressionsGivePostgresResultOrFailure(t *testing.T) {
+func TestExpressionsGivePostgresResultOrFailure(t *testing.T) { tryExpressions(t, false) }
+
+// There the functions are methods of a step's class, beside Kettle's own.
+func TestExpressionsGiveTheSameInAFusedChain(t *testing.T) { tryExpressions(t, true) }
+
+func tryExpressions(t *testing.T, fused bool) {
 	b := onKettle(t)
 	trials := b.addTrials()
-	a := b.staged()
+	a, want := b.staged(), len(trials)
+	if !fused {
+		a, want = b.unfused(a), 0
+	}
+	b.Expect(fusedTables(a)).To(HaveLen(want))
 	surviveFailures(a.Files)
 	b.load(a)
 	for _, trial := range trials {
