@@ -8,7 +8,7 @@ import (
 )
 
 // Molecule is a chain of steps that an engine may run as one. Only its last step's rows are read from outside, and
-// all its steps serve the same requirements, so a failure anywhere in it is a failure of the last.
+// all its steps are in one replica and serve the same requirements, so a failure of any is a failure of all.
 type Molecule struct {
 	Steps []*Step
 	// form has a particle for each step.
@@ -29,7 +29,7 @@ func Fuse(steps []*Step, fusible func(*Step) bool) []Molecule {
 			continue
 		}
 		input := step.Inputs[0]
-		if !candidates[input] || !slices.Equal(input.Requirements, step.Requirements) {
+		if !candidates[input] || input.Replica != step.Replica || !slices.Equal(input.Requirements, step.Requirements) {
 			continue
 		}
 		at, continues := endingAt[input]

@@ -26,24 +26,18 @@ func AtomOf(op flow.Operation, wanted flow.ColumnSet, consumers int) (Atom, []Ma
 		atom.Inputs, mappings[0] = []Schema{output}, outputMapping(op.Outputs, op.ColumnID)
 	case *flow.Union:
 		atom.Merger = &Merger{Name: name}
-		for i, branch := range op.Branches {
-			atom.Inputs = append(atom.Inputs, output)
-			mappings[i] = func(id expr.ColumnID) expr.ColumnID { return branch.Columns[slices.Index(op.Columns, id)] }
-		}
+		atom.Inputs, mappings = branchInputs(output, op.Columns, op.Branches)
+	case *flow.Voter:
+		atom.Merger = &Merger{Name: name, Functionality: wholeSchemaOf(op)}
+		atom.Inputs, mappings = branchInputs(atom.Merger.Functionality, op.Columns, op.Replicas)
 	case *flow.Join:
 		atom.Merger = &Merger{Name: name, Functionality: FunctionalityOf(op.Predicates()...)}
 		for i, read := range op.Reads(wanted) {
 			atom.Inputs, mappings[i] = append(atom.Inputs, sideSchema(op.Sides[i], read)), flow.Inner
 		}
 	default:
-		for i, read := range op.Reads(wanted) {
-			atom.Inputs = append(atom.Inputs, schemaOf(op.Inputs()[i], read))
-		}
-		if len(atom.Inputs) == 1 {
-			atom.Chain = []Particle{nucleusOf(op, output)}
-		} else {
-			atom.Merger = &Merger{Name: name}
-		}
+		atom.Inputs = []Schema{schemaOf(op.Inputs()[0], op.Reads(wanted)[0])}
+		atom.Chain = []Particle{nucleusOf(op, output)}
 	}
 	atom.Router, atom.Outputs = Broadcast(output, consumers)
 	return atom, mappings
@@ -81,9 +75,12 @@ func expressionsOf(op flow.Operation, generated flow.ColumnSet) []*expr.Expr {
 		return op.ExprsFor(op.Wanted(generated))
 	case *flow.Series:
 		return []*expr.Expr{op.Length}
-	default:
-		return nil
+	case *flow.SurrogateKey:
+		if generated.Has(op.Generated()) {
+			return []*expr.Expr{op.Key}
+		}
 	}
+	return nil
 }
 
 // schemaOf returns those of some columns that an operation has.
@@ -113,6 +110,15 @@ func sideSchema(side flow.Side, read flow.ColumnSet) Schema {
 		}
 	}
 	return schema
+}
+
+// branchInputs gives each branch the same schema, mapped to its own columns by position.
+func branchInputs(schema Schema, columns []expr.ColumnID, branches []flow.Branch) ([]Schema, []Mapping) {
+	mappings := make([]Mapping, len(branches))
+	for i, branch := range branches {
+		mappings[i] = func(id expr.ColumnID) expr.ColumnID { return branch.Columns[slices.Index(columns, id)] }
+	}
+	return slices.Repeat([]Schema{schema}, len(branches)), mappings
 }
 
 // outputMapping leads from the columns of a table to those that fill them.

@@ -41,8 +41,12 @@ func ClassOf(op flow.Operation) Class {
 			return NoneToMany
 		}
 		return OneToMany
-	case *flow.Union:
+	case *flow.Union, *flow.Voter:
 		return Combinator
+	case *flow.Splitter:
+		return Router
+	case *flow.SurrogateKey:
+		return PrimaryFlow
 	case *flow.Join:
 		if slices.ContainsFunc(op.Sides, func(side flow.Side) bool { return isPrimary(op, side) }) {
 			return PrimaryFlow
