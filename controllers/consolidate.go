@@ -26,7 +26,7 @@ type consolidation struct {
 	requirements map[string]planner.Requirement
 	// upstreamFirst has the requirements that load a table, each after those that it reads.
 	upstreamFirst []planner.Requirement
-	cost          planner.Cost
+	design        *planner.Design
 }
 
 // consolidate merges the current specs into the referent, unless the memo already has the result.
@@ -41,7 +41,7 @@ func (r *reconciler) consolidate(ctx context.Context, s *state, memo *memo) (*co
 	if err != nil {
 		return nil, err
 	}
-	planned, err := planner.Plan(s.design, s.requirements, stored)
+	planned, err := planner.Plan(s.design, s.declared(), stored)
 	if err != nil {
 		return nil, invalidError{err}
 	}
@@ -55,21 +55,20 @@ func (r *reconciler) consolidate(ctx context.Context, s *state, memo *memo) (*co
 
 // referent returns the stored design, or nil to plan from scratch.
 func (r *reconciler) referent(ctx context.Context, design *v1alpha1.EtlDesign, memo *memo) (*planner.Design, error) {
-	var parts []revision.Part
-	switch {
-	case memo.latest != nil:
-		parts = memo.latest.parts // The cached status may still name an earlier revision.
-	case design.Status.ConfigMap == "":
+	if memo.latest != nil {
+		return memo.latest.design, nil // The cached status may still name an earlier revision.
+	}
+	if design.Status.ConfigMap == "" {
 		return nil, nil
-	default:
-		var list corev1.ConfigMapList
-		selector := client.MatchingLabels{revisionLabel: design.Status.ConfigMap}
-		if err := r.live.List(ctx, &list, client.InNamespace(design.Namespace), selector); err != nil {
-			return nil, fmt.Errorf("read the stored revision: %w", err)
-		}
-		for _, configMap := range list.Items {
-			parts = append(parts, revision.Part{Data: configMap.Data, BinaryData: configMap.BinaryData})
-		}
+	}
+	var list corev1.ConfigMapList
+	selector := client.MatchingLabels{revisionLabel: design.Status.ConfigMap}
+	if err := r.live.List(ctx, &list, client.InNamespace(design.Namespace), selector); err != nil {
+		return nil, fmt.Errorf("read the stored revision: %w", err)
+	}
+	var parts []revision.Part
+	for _, configMap := range list.Items {
+		parts = append(parts, revision.Part{Data: configMap.Data, BinaryData: configMap.BinaryData})
 	}
 	stored, err := decodeRevision(parts)
 	if err != nil {
@@ -96,7 +95,7 @@ func summarize(design *v1alpha1.EtlDesign, planned *planner.Design) (*consolidat
 		name:          revisionName(design, files),
 		requirements:  map[string]planner.Requirement{},
 		upstreamFirst: planned.Loading(),
-		cost:          planned.Cost(),
+		design:        planned,
 	}
 	for _, requirement := range planned.Requirements() {
 		result.requirements[requirement.Name] = requirement
@@ -139,6 +138,7 @@ func (r *reconciler) storeRevision(ctx context.Context, s *state, current *conso
 		}
 	}
 	s.revision = current
+	s.followRevision()
 	return nil
 }
 

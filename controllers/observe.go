@@ -20,7 +20,7 @@ type state struct {
 	now time.Time
 	// design is nil if it does not exist, or is being deleted.
 	design *v1alpha1.EtlDesign
-	// requirements are by name.
+	// requirements are by name, and include the generated ones.
 	requirements []v1alpha1.InformationRequirement
 	// runs are by number.
 	runs []*run
@@ -30,7 +30,7 @@ type state struct {
 	revision *consolidation
 
 	savedDesign       *v1alpha1.EtlDesignStatus
-	savedRequirements []*v1alpha1.InformationRequirementStatus
+	savedRequirements map[string]*v1alpha1.InformationRequirementStatus
 }
 
 func (r *reconciler) observe(ctx context.Context, key client.ObjectKey) (*state, error) {
@@ -54,6 +54,7 @@ func (r *reconciler) observe(ctx context.Context, key client.ObjectKey) (*state,
 		return s, client.IgnoreNotFound(err)
 	}
 	s.design, s.savedDesign = design, design.Status.DeepCopy()
+	s.recallGenerated()
 	s.runs = runsOf(design, jobs.Items, pods.Items)
 	s.configMaps = slices.DeleteFunc(configMaps.Items, func(configMap corev1.ConfigMap) bool {
 		return !metav1.IsControlledBy(&configMap, design)
@@ -65,19 +66,20 @@ func (s *state) setRequirements(all []v1alpha1.InformationRequirement) {
 	s.requirements = slices.DeleteFunc(all, func(requirement v1alpha1.InformationRequirement) bool {
 		return requirement.DeletionTimestamp != nil
 	})
-	slices.SortFunc(s.requirements, func(a, b v1alpha1.InformationRequirement) int {
-		return strings.Compare(a.Name, b.Name)
-	})
+	slices.SortFunc(s.requirements, byName)
+	s.savedRequirements = map[string]*v1alpha1.InformationRequirementStatus{}
 	for i := range s.requirements {
-		s.savedRequirements = append(s.savedRequirements, s.requirements[i].Status.DeepCopy())
+		s.savedRequirements[s.requirements[i].Name] = s.requirements[i].Status.DeepCopy()
 	}
 }
+
+func byName(a, b v1alpha1.InformationRequirement) int { return strings.Compare(a.Name, b.Name) }
 
 // inputs changes whenever a spec does, or a requirement comes or goes.
 func (s *state) inputs() string {
 	versions := []string{fmt.Sprint(s.design.Generation)}
-	for i := range s.requirements {
-		versions = append(versions, fmt.Sprint(s.requirements[i].UID, "/", s.requirements[i].Generation))
+	for _, requirement := range s.declared() {
+		versions = append(versions, fmt.Sprint(requirement.UID, "/", requirement.Generation))
 	}
 	return digest(versions...)
 }

@@ -25,8 +25,8 @@ func (s *state) describe(fault error) {
 		status.Requirements = current.accepted()
 		status.Refused = len(current.requirements) - status.Requirements
 		status.SavedPercent = 0
-		if current.cost.Separate > 0 {
-			status.SavedPercent = int(math.Round(100 * (1 - current.cost.Consolidated/current.cost.Separate)))
+		if cost := current.design.Cost(); cost.Separate > 0 {
+			status.SavedPercent = int(math.Round(100 * (1 - cost.Consolidated/cost.Separate)))
 		}
 	}
 	s.judgeDesign(fault).apply(&status.Conditions, s.design.Generation, s.now)
@@ -46,6 +46,7 @@ func (s *state) describe(fault error) {
 		}
 		s.setVerdict(requirement, s.judgeRequirement(requirement, outlooks[requirement.Name], fault))
 	}
+	status.StarSchema = s.generatedStatuses()
 }
 
 func (s *state) describeOrphans(design string) {
@@ -131,7 +132,9 @@ func (s *state) judgeWait(fault error) verdict {
 func (r *reconciler) saveStatus(ctx context.Context, s *state) error {
 	var failures []error
 	for i := range s.requirements {
-		if requirement := &s.requirements[i]; !equality.Semantic.DeepEqual(&requirement.Status, s.savedRequirements[i]) {
+		requirement := &s.requirements[i]
+		saved := s.savedRequirements[requirement.Name]
+		if !isGenerated(*requirement) && !equality.Semantic.DeepEqual(&requirement.Status, saved) {
 			failures = append(failures, client.IgnoreNotFound(r.client.Status().Update(ctx, requirement)))
 		}
 	}

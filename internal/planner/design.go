@@ -77,10 +77,12 @@ func (d *Design) Resources() (*v1alpha1.EtlDesign, []v1alpha1.InformationRequire
 			Functions: spec.Functions, StarSchema: spec.StarSchema, SchedulingPolicy: spec.SchedulingPolicy,
 		},
 	}
-	requirements := make([]v1alpha1.InformationRequirement, len(d.entries))
-	for i, e := range d.entries {
-		requirements[i] = v1alpha1.InformationRequirement{
-			ObjectMeta: metav1.ObjectMeta{Name: e.Name}, Spec: *e.Spec.DeepCopy(),
+	requirements := make([]v1alpha1.InformationRequirement, 0, len(d.entries))
+	for _, e := range d.entries {
+		if !e.Generated {
+			requirements = append(requirements, v1alpha1.InformationRequirement{
+				ObjectMeta: metav1.ObjectMeta{Name: e.Name}, Spec: *e.Spec.DeepCopy(),
+			})
 		}
 	}
 	return design.DeepCopy(), requirements
@@ -164,7 +166,7 @@ func (d *Design) Summary() format.Summary {
 		summary.Requirements = append(summary.Requirements, format.RequirementSummary{
 			Name: e.Name, Accepted: e.Accepted, Message: e.Message, Table: e.Table, Ephemeral: e.Ephemeral, Reads: e.Reads,
 			Operations: e.Operations, Reused: e.Reused, States: e.States, BudgetExhausted: e.BudgetExhausted,
-			Mode: string(e.Target.Mode), SideTables: e.SideTables, Lookups: e.Lookups,
+			Mode: string(e.Target.Mode), SideTables: e.SideTables, Lookups: e.Lookups, Generated: e.Generated,
 		})
 	}
 	return summary

@@ -62,14 +62,16 @@ func (d document) restore() (*Design, error) {
 	if err != nil {
 		return nil, err
 	}
-	entries := make([]*entry, len(d.Requirements))
-	for i, e := range d.Requirements {
+	var declared []*entry
+	for _, e := range d.Requirements {
 		if e == nil {
 			return nil, errors.New("a requirement is null")
 		}
-		entries[i] = newEntry(e.Name, &e.Spec)
+		if !e.Generated {
+			declared = append(declared, newEntry(e.Name, &e.Spec))
+		}
 	}
-	return site.plan(entries, precedent{entries: d.Requirements, reopen: func() *consolidate.Referent {
+	return site.plan(declared, precedent{entries: d.Requirements, reopen: func(entries []*entry) *consolidate.Referent {
 		tables := map[string]*flow.Table{}
 		for _, e := range entries {
 			for _, table := range e.stored {

@@ -6,6 +6,7 @@ import (
 
 	"coal.dev/coal/internal/engine"
 	"coal.dev/coal/internal/expr"
+	"coal.dev/coal/internal/flow"
 )
 
 // declared lists what a requirement's own spec says of its tables. It names fields by hand, and leaves out those that
@@ -49,16 +50,26 @@ func (s *site) fingerprint(e *entry) string {
 		parts = append(parts, "upstream", upstream.Name, upstream.Fingerprint)
 	}
 	for _, table := range s.sourcesOf(e.own) {
-		parts = append(parts, "source", table.Name, connectionPrint(s.connections[table.Connection]),
-			table.Location, expr.Hash(table.PrimaryKey...))
-		for _, column := range table.Columns {
-			parts = append(parts, column.Name, column.Type.String(), strconv.FormatBool(column.NotNull))
-		}
-		for _, key := range table.ForeignKeys {
-			parts = append(parts, "references", key.Name, key.References.Name, expr.Hash(key.Columns...))
-		}
+		parts = append(parts, s.sourcePrint(table)...)
+	}
+	if e.Generated {
+		parts = append(parts, "star", e.member.whole)
 	}
 	return expr.Hash(append(parts, functionPrints(e.own...)...)...)
+}
+
+func (s *site) sourcePrint(table *flow.Table) []string {
+	parts := []string{
+		"source", table.Name, connectionPrint(s.connections[table.Connection]),
+		table.Location, expr.Hash(table.PrimaryKey...),
+	}
+	for _, column := range table.Columns {
+		parts = append(parts, column.Name, column.Type.String(), strconv.FormatBool(column.NotNull))
+	}
+	for _, key := range table.ForeignKeys {
+		parts = append(parts, "references", key.Name, key.References.Name, expr.Hash(key.Columns...))
+	}
+	return parts
 }
 
 func connectionPrint(connection engine.Connection) string {

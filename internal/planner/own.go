@@ -23,6 +23,7 @@ func (s *site) ownFlow(e *entry, catalog translate.Catalog) (own []*flow.Target,
 		if err := s.checkTargets(e, written.Targets); err != nil {
 			return err
 		}
+		written.Targets[0] = e.member.relyOnKey(written.Targets[0])
 		if e.Target.Watermark != nil {
 			if watermark, err = resolveWatermark(e.Target, written); err != nil {
 				return fmt.Errorf("target.watermark: %w", err)
@@ -35,6 +36,10 @@ func (s *site) ownFlow(e *entry, catalog translate.Catalog) (own []*flow.Target,
 		return asDefect(taxonomy.Check(flow.NewGraph(own...)))
 	})
 	return own, watermark, err
+}
+
+func (s *site) checkEngine(own []*flow.Target) error {
+	return guard(func() error { return s.engine.Check(s.work(flow.NewGraph(own...), nil)) })
 }
 
 func (e *entry) translate(catalog translate.Catalog) (translate.Loads, error) {
@@ -51,11 +56,15 @@ func (e *entry) translate(catalog translate.Catalog) (translate.Loads, error) {
 	case spec.SQL != "":
 		target, err = catalog.SQL(destination, spec.SQL)
 	default:
-		target, err = catalog.Dimensional(destination, translate.Cube{
-			Fact: spec.Fact, Dimensions: named(spec.Dimensions), Measures: named(spec.Measures), Filters: spec.Filters,
-		})
+		target, err = catalog.Dimensional(destination, cubeOf(&spec))
 	}
 	return translate.Loads{Targets: []*flow.Target{target}}, err
+}
+
+func cubeOf(spec *v1alpha1.InformationRequirementSpec) translate.Cube {
+	return translate.Cube{
+		Fact: spec.Fact, Dimensions: named(spec.Dimensions), Measures: named(spec.Measures), Filters: spec.Filters,
+	}
 }
 
 func named(expressions []v1alpha1.NamedExpression) []translate.Named {

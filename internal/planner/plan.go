@@ -55,7 +55,7 @@ func PlanWithin(
 }
 
 // reopen returns a copy of the design to merge more into.
-func (d *Design) reopen() *consolidate.Referent {
+func (d *Design) reopen([]*entry) *consolidate.Referent {
 	return consolidate.NewReferent(d.graph.Clone(), d.pricer.For(d.graph), d.site.limits)
 }
 
@@ -79,38 +79,36 @@ func (s *site) referentOf(graph *flow.Graph) *consolidate.Referent {
 // precedent is what a plan takes from the design before it. Any part may be missing.
 type precedent struct {
 	entries []*entry
-	// reopen returns the referent that they were merged into, or nil. That may scan their tables, so it is called once
-	// the new entries are admitted.
-	reopen func() *consolidate.Referent
+	// reopen returns the referent that they were merged into, or nil. That may scan their tables, so it is given the
+	// new entries once they are admitted.
+	reopen func([]*entry) *consolidate.Referent
 	// checked has operations that are known to be well formed.
 	checked *flow.Graph
 }
 
-func (s *site) plan(entries []*entry, past precedent) (*Design, error) {
-	slices.SortFunc(entries, byName)
-	for i, e := range entries {
-		if i > 0 && entries[i-1].Name == e.Name {
-			return nil, fmt.Errorf("requirement %q is given more than once", e.Name)
-		}
-	}
+func (s *site) plan(declared []*entry, past precedent) (*Design, error) {
 	previous, merged := make(map[string]*entry, len(past.entries)), make(map[string]*entry, len(past.entries))
 	for _, e := range past.entries {
 		if previous[e.Name] = e; past.reopen != nil && e.Accepted {
 			merged[e.Name] = e
 		}
 	}
-	design := &Design{site: s, entries: entries, order: s.admitAll(entries, previous, merged)}
+	design, err := s.admitted(declared, previous, merged)
+	if err != nil {
+		return nil, err
+	}
 	referent := s.emptyReferent()
 	if past.reopen != nil {
-		referent = cmp.Or(past.reopen(), referent)
+		referent = cmp.Or(past.reopen(design.entries), referent)
 	}
 	maps.DeleteFunc(merged, func(name string, _ *entry) bool { return len(referent.Graph().TargetsOf(name)) == 0 })
 	for _, e := range design.order {
-		if before := merged[e.Name]; e.Accepted && before != nil && slices.Equal(before.own, e.own) {
+		if before := merged[e.Name]; e.Accepted && !e.Generated && before != nil && slices.Equal(before.own, e.own) {
 			e.Fingerprint, e.OwnFingerprint = before.Fingerprint, before.OwnFingerprint
 			e.Connections, e.alone = before.Connections, before.alone
 		} else if e.Accepted {
 			s.inherit(e)
+			design.followDimensions(e)
 			e.alone = referent.Price(flow.NewGraph(e.own...))
 		}
 	}
@@ -119,4 +117,22 @@ func (s *site) plan(entries []*entry, past precedent) (*Design, error) {
 		return nil, asDefect(err)
 	}
 	return design, nil
+}
+
+// admitted returns a design in which the declared entries, and those generated from them, are accepted or refused.
+func (s *site) admitted(declared []*entry, previous, merged map[string]*entry) (*Design, error) {
+	slices.SortFunc(declared, byName)
+	generated, err := s.starSchema(declared, previous, merged)
+	if err != nil {
+		return nil, err
+	}
+	claimants := slices.Concat(declared, generated) // So a declared one wins a table.
+	entries := append([]*entry{}, claimants...)
+	slices.SortFunc(entries, byName)
+	for i, e := range entries {
+		if i > 0 && entries[i-1].Name == e.Name {
+			return nil, fmt.Errorf("requirement %q is given more than once", e.Name)
+		}
+	}
+	return &Design{site: s, entries: entries, order: dimensionsFirst(s.admitAll(claimants, previous, merged))}, nil
 }

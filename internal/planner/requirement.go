@@ -16,6 +16,8 @@ import (
 // Requirement is what became of one requirement.
 type Requirement struct {
 	Name string `json:"name"`
+	// Generated is set if coal made it, for a table of the star schema.
+	Generated bool `json:"generated,omitempty"`
 	// Table is the one that it loads. For a refused one it is the table that must not be pruned, if there is one.
 	Table string `json:"table,omitempty"`
 	// SideTables are the others that its flow loads, and Lookups those of its surrogate keys. A refused one has those
@@ -74,6 +76,8 @@ func (r Requirement) Sharing() string {
 type entry struct {
 	Requirement
 	Spec v1alpha1.InformationRequirementSpec `json:"spec"`
+	// LastGood is the dimensional spec that the star schema serves while Spec is refused.
+	LastGood *v1alpha1.InformationRequirementSpec `json:"lastGood,omitempty"`
 	// Holds is set once it has been accepted with its Table, and stays set while a later edit is refused.
 	Holds bool `json:"holds,omitempty"`
 	// Flow is the ID of its own flow, hashed with those of its upstreams. While that stays the same, so can its place
@@ -88,6 +92,8 @@ type entry struct {
 	upstreams []*entry
 	// stored has, by name, those of its tables that another reads, as sources.
 	stored map[string]*flow.Table
+	// member is set if it is Generated.
+	member starMember
 	// cause is why it was refused, and blocker the requirement further up whose refusal led to that, if one did.
 	cause   error
 	blocker *entry

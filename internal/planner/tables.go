@@ -3,6 +3,7 @@ package planner
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // claim is a name that a requirement takes in the warehouse. Only a lookup of surrogate keys can be shared.
@@ -21,9 +22,10 @@ func claims(tables, lookups []string) (all []claim) {
 	return all
 }
 
-// held returns the claims that an entry of the previous design had won. The entry may be nil.
+// held returns the claims that an entry of the previous design had won. The entry may be nil. A generated one
+// gives way to any that a user declares.
 func (e *entry) held() []claim {
-	if e == nil || !e.Holds {
+	if e == nil || !e.Holds || e.Generated {
 		return nil
 	}
 	return claims(e.Tables(), e.Lookups)
@@ -46,6 +48,8 @@ func (o owners) take(requirement string, wanted []claim) error {
 			return fmt.Errorf("table %q is a lookup of requirement %q; choose another table", c.table, holder.requirement)
 		case c.lookup:
 			return fmt.Errorf("lookup %q is a table of requirement %q; choose another name", c.table, holder.requirement)
+		case i == 0 && strings.HasPrefix(requirement, generatedPrefix):
+			return fmt.Errorf("table %q belongs to requirement %q; set starSchema.prefix", c.table, holder.requirement)
 		case i == 0:
 			return fmt.Errorf("table %q belongs to requirement %q; set another target.table", c.table, holder.requirement)
 		default:
@@ -63,7 +67,7 @@ func (o owners) grant(requirement string, won []claim) {
 }
 
 // assignTables decides who loads each table. The requirement that holds one keeps it, also while an edit to it is
-// refused; among the others the first by name wins. Entries are in the order of their names.
+// refused; among the others the first of the entries wins.
 func assignTables(entries []*entry, previous map[string]*entry) {
 	won := claimTables(entries, previous)
 	for _, e := range entries {

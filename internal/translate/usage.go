@@ -102,9 +102,8 @@ func (s Summed) SQL(name func(Reference) string) string {
 
 // deparse returns the text of an expression, or one that does not parse.
 func deparse(expression *pg.Node) string {
-	statement := &pg.SelectStmt{TargetList: []*pg.Node{pg.MakeResTargetNodeWithVal(expression, 0)}}
-	text, _ := pg.Deparse(&pg.ParseResult{
-		Stmts: []*pg.RawStmt{{Stmt: &pg.Node{Node: &pg.Node_SelectStmt{SelectStmt: statement}}}},
-	})
+	tree, _ := pg.Parse("select 1") // It gives the tree the parser's version.
+	tree.GetStmts()[0].GetStmt().GetSelectStmt().GetTargetList()[0].GetResTarget().Val = expression
+	text, _ := pg.Deparse(tree)
 	return strings.TrimPrefix(text, "SELECT ")
 }
