@@ -21,8 +21,8 @@ demo: build servers ## Run the paper's five requirements through the operator, o
 	@$(SERVERS) bin/demo
 
 .PHONY: bench
-bench: ## Repeat the paper's experiment, and merge 1,000 reports; BENCH picks some of paper, exhaustive and reports
-	go run ./hack/bench $(BENCH)
+bench: servers ## Measure planning and runs; BENCH picks some of paper, exhaustive, reports and patterns
+	$(SERVERS) go run ./hack/bench $(BENCH)
 
 .PHONY: test
 test: check-generated lint go-test ## Run every check and test

@@ -1,7 +1,8 @@
-// Command bench measures CoAl, and prints the tables of docs/benchmarks.md. It plans designs and runs none.
+// Command bench measures CoAl and the engines, and prints the tables of docs/benchmarks.md.
 package main
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"slices"
@@ -24,7 +25,8 @@ type experiment struct {
 }
 
 func main() {
-	if err := run(os.Args[1:]); err != nil {
+	flag.Parse()
+	if err := run(flag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
@@ -32,15 +34,18 @@ func main() {
 
 func run(chosen []string) error {
 	// The reports go first, as they measure the most memory that the process has held.
-	experiments := []experiment{{"reports", reports}, {"paper", paper}, {"exhaustive", exhaustive}}
+	experiments := []experiment{{"reports", reports}, {"paper", paper}, {"exhaustive", exhaustive}, {"patterns", patterns}}
 	for _, name := range chosen {
 		if !slices.ContainsFunc(experiments, func(e experiment) bool { return e.name == name }) {
-			return fmt.Errorf("there is no experiment %q; there are reports, paper and exhaustive", name)
+			return fmt.Errorf("there is no experiment %q; there are reports, paper, exhaustive and patterns", name)
 		}
 	}
 	example, err := manifest.Read([]string{"examples/tpch/design.yaml"}, nil)
 	if err != nil {
 		return err
+	}
+	if *trialFlag != "" {
+		return runTrial(example.Design, *trialFlag)
 	}
 	for _, e := range experiments {
 		if len(chosen) == 0 || slices.Contains(chosen, e.name) {

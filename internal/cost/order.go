@@ -77,9 +77,7 @@ func orderJoin(j *joined) *JoinTree {
 	}
 	root := p.trees[0]
 	for len(optional) > 0 {
-		next := slices.IndexFunc(optional, func(i int) bool {
-			return root.coversAll(p.preserved(i))
-		})
+		next := p.nextOptional(root, optional)
 		root = p.attach(root, optional[next])
 		optional = slices.Delete(optional, next, next+1)
 	}

@@ -33,7 +33,7 @@ func (e executor) Execute(ctx context.Context, a attempt.Attempt) (attempt.Resul
 		return attempt.Result{}, fmt.Errorf("preparing Kettle's folder: %w", err)
 	}
 	log := newJobLog(a, settings.secrets)
-	exit := runKitchen(ctx, kitchen, a.Scratch, log)
+	exit := runKitchen(ctx, kitchen, a, log)
 	if ctx.Err() != nil {
 		return attempt.Result{}, context.Cause(ctx)
 	}

@@ -141,6 +141,23 @@ func executeNothing(ctx context.Context, home, scratch string) error {
 	return err
 }
 
+func TestMinimumMemoryStartsASmallHeapUnlessTheUserChose(t *testing.T) {
+	b, a := oneTable(t)
+	home := fakeKettle(t, `echo "options: [$PENTAHO_DI_JAVA_OPTIONS]"`)
+	for _, c := range []struct {
+		policy       physical.Policy
+		chosen, want string
+	}{
+		{physical.MinimumCost, "", "[]"},
+		{physical.MinimumMemory, "", "[-Xms128m -Xmx2048m -XX:+UseSerialGC]"},
+		{physical.MinimumMemory, "-Xmx8g", "[-Xmx8g]"},
+	} {
+		t.Setenv("PENTAHO_DI_JAVA_OPTIONS", c.chosen)
+		a.Work.Policy, a.Scratch = c.policy, scratch(t)
+		b.Expect(kettle.New(home).Execute(t.Context(), a)).Error().To(MatchError(HaveSuffix(c.want)))
+	}
+}
+
 func TestCancellingEndsJava(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	home, folder, returned := fakeKettle(t, lingering), scratch(t), make(chan error)

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	generator "coal.dev/coal/internal/engine/kettle"
+	"coal.dev/coal/internal/physical"
+	"coal.dev/coal/internal/runner/attempt"
 )
 
 // supervisor runs its arguments, and ends its own process group once descriptor 3 closes. That happens however
@@ -21,7 +23,7 @@ const supervisor = `(read _ <&3; kill -s KILL 0) >/dev/null 2>&1 & "$@" 3<&-`
 const outputPatience = 5 * time.Second
 
 // runKitchen runs the job in a scratch folder to its end, and returns how it exited.
-func runKitchen(ctx context.Context, kitchen, scratch string, log *jobLog) error {
+func runKitchen(ctx context.Context, kitchen string, a attempt.Attempt, log *jobLog) error {
 	lifeline, held, err := os.Pipe()
 	if err != nil {
 		return err
@@ -29,10 +31,10 @@ func runKitchen(ctx context.Context, kitchen, scratch string, log *jobLog) error
 	defer held.Close()
 	defer lifeline.Close()
 
-	job := filepath.Join(scratch, jobFolder, generator.JobFile)
+	job := filepath.Join(a.Scratch, jobFolder, generator.JobFile)
 	//nolint:gosec // The user names the installation.
 	command := exec.CommandContext(ctx, "/bin/sh", "-c", supervisor, "sh", kitchen, "-file="+job, "-level=Basic", "-norep")
-	command.Dir, command.Env, command.ExtraFiles = scratch, environment(scratch), []*os.File{lifeline}
+	command.Dir, command.Env, command.ExtraFiles = a.Scratch, environment(a.Scratch, a.Work.Policy), []*os.File{lifeline}
 	output := &lineWriter{take: log.read}
 	command.Stdout, command.Stderr = output, output
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
@@ -42,9 +44,17 @@ func runKitchen(ctx context.Context, kitchen, scratch string, log *jobLog) error
 	return command.Run()
 }
 
+const javaOptionsVariable = "PENTAHO_DI_JAVA_OPTIONS"
+
+// frugalJava has Kettle's usual limit, but a heap that grows only with the rows that are held.
+const frugalJava = "-Xms128m -Xmx2048m -XX:+UseSerialGC"
+
 // environment keeps the user's choice of Java and its heap, and none of their Kettle settings.
-func environment(scratch string) []string {
+func environment(scratch string, policy physical.Policy) []string {
 	inherited := slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "KETTLE_") })
+	if policy == physical.MinimumMemory && os.Getenv(javaOptionsVariable) == "" {
+		inherited = append(inherited, javaOptionsVariable+"="+frugalJava)
+	}
 	options := []string{
 		"-Djava.io.tmpdir=" + filepath.Join(scratch, temporaryFolder),
 		"-DPENTAHO_METASTORE_FOLDER=" + scratch,

@@ -63,7 +63,7 @@ func (l *jobLog) failures(exit error) []attempt.Failure {
 	case len(failures) > 0:
 		return failures
 	case strings.Contains(l.lastWords(), "OutOfMemoryError"):
-		return []attempt.Failure{{Message: "Kettle ran out of memory; raise -Xmx in PENTAHO_DI_JAVA_OPTIONS"}}
+		return []attempt.Failure{{Message: "Kettle ran out of memory; raise -Xmx in " + javaOptionsVariable}}
 	case len(l.incidents) > 0:
 		return []attempt.Failure{{Message: l.clean(l.incidents[0].cause())}}
 	default:
