@@ -80,20 +80,14 @@ func (p port) origins(sets []fieldSet) (found []fieldSet) {
 
 // reads returns the input's fields that a step cannot do without.
 func (p port) reads() []string {
-	var exprs []*expr.Expr
-	switch action := p.step.Action.(type) {
-	case *physical.Select:
+	if action, selects := p.step.Action.(*physical.Select); selects {
 		return action.From
-	case *physical.Filter:
-		exprs = append(exprs, action.Predicate)
-	case *physical.Compute:
-		exprs = mapped(action.Assignments, func(a physical.Assignment) *expr.Expr { return a.Expr })
-	default:
+	}
+	if !physical.RowByRow(p.step) {
 		return namesOf(p.from().Fields)
 	}
-	return append(namesOf(p.step.Fields), mapped(expr.Columns(exprs...), func(id expr.ColumnID) string {
-		return string(id)
-	})...)
+	read := mapped(expr.Columns(p.step.Exprs()...), func(id expr.ColumnID) string { return string(id) })
+	return append(read, namesOf(p.step.Fields)...)
 }
 
 func namesOf(fields []physical.Field) []string {

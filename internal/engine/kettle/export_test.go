@@ -41,7 +41,7 @@ func RandomPlan(seed uint64, connection string) *physical.Plan {
 			graph.Add(flowtest.Target(fmt.Sprint("r", i), op))
 		}
 	}
-	plan := physical.Build(graph, connection)
+	plan := physical.Build(graph, connection).Since(nil)
 	for _, read := range plan.Reads() {
 		read.Table.Connection, read.Table.Location = connection, read.Table.Name
 	}
