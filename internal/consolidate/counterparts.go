@@ -8,6 +8,7 @@ import (
 	"coal.dev/coal/internal/flow"
 	"coal.dev/coal/internal/match"
 	"coal.dev/coal/internal/rules"
+	"coal.dev/coal/internal/taxonomy"
 )
 
 // ranking orders counterparts by a guess at what matching each would save, which is far cheaper than matching it.
@@ -154,7 +155,7 @@ func (g growth) toServe(server, reader *flow.Aggregate) (rows float64, serves bo
 	rows, serves = g.pricer.Rows(server), true
 	offered, wanted := flow.Filters(server.Input), flow.Filters(reader.Input)
 	need := func(group *expr.Expr) {
-		if !rules.Follows(group, server.Groups) {
+		if !taxonomy.Follows(group, server.Groups) {
 			if g.values[group.Key()] == 0 {
 				g.values[group.Key()] = g.pricer.Values(g.base, group)
 			}
@@ -165,7 +166,7 @@ func (g growth) toServe(server, reader *flow.Aggregate) (rows float64, serves bo
 		need(group)
 	}
 	for _, predicate := range wanted {
-		if !expr.Contains(offered, predicate) && !rules.Follows(predicate, server.Groups) {
+		if !expr.Contains(offered, predicate) && !taxonomy.Follows(predicate, server.Groups) {
 			need(match.Tested(predicate))
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"coal.dev/coal/internal/expr"
 	"coal.dev/coal/internal/flow"
 	"coal.dev/coal/internal/rules"
+	"coal.dev/coal/internal/taxonomy"
 )
 
 // aggregates lets the finer of two aggregates serve the coarser, with the measures of both, or else gives both a finer
@@ -53,7 +54,7 @@ func serves(server *flow.Aggregate, readers []*flow.Aggregate, base flow.Operati
 }
 
 func follow(exprs, groups []*expr.Expr) bool {
-	return !slices.ContainsFunc(exprs, func(e *expr.Expr) bool { return !rules.Follows(e, groups) })
+	return !slices.ContainsFunc(exprs, func(e *expr.Expr) bool { return !taxonomy.Follows(e, groups) })
 }
 
 // finest returns the least general aggregate that several, over filters of a base, can all be computed from.
@@ -71,14 +72,14 @@ func (m *Matcher) finest(base flow.Operation, readers []*flow.Aggregate) *flow.A
 	})
 	for _, predicates := range filters {
 		for _, predicate := range expr.NotImplied(common, predicates) {
-			if !rules.Follows(predicate, groups) {
+			if !taxonomy.Follows(predicate, groups) {
 				groups = append(groups, Tested(predicate))
 			}
 		}
 	}
 	groups = expr.Set(groups...)
 	for i := len(groups) - 1; i >= 0; i-- {
-		if others := slices.Delete(slices.Clone(groups), i, i+1); len(others) > 0 && rules.Follows(groups[i], others) {
+		if others := slices.Delete(slices.Clone(groups), i, i+1); len(others) > 0 && taxonomy.Follows(groups[i], others) {
 			groups = others
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"coal.dev/coal/internal/expr"
 	"coal.dev/coal/internal/flow"
+	"coal.dev/coal/internal/taxonomy"
 )
 
 var (
@@ -24,18 +25,18 @@ func PlainJoin(sides []flow.Side, conditions []*expr.Expr) (flow.Rewrite, bool) 
 
 // AssociateJoin joins two or more of a join's sides first, by way of what a JoinMaker gives for them.
 func AssociateJoin(join *flow.Join, roles []flow.Role, makeJoin JoinMaker) (flow.Rewrite, bool) {
-	inside := func(id expr.ColumnID) bool { return slices.Contains(roles, flow.RoleOf(id)) }
+	inside := taxonomy.Into(roles...)
 	first := make([]flow.Side, len(roles))
 	for i, role := range roles {
 		first[i] = join.Side(role)
 	}
-	complete := !slices.ContainsFunc(first, func(side flow.Side) bool { return !readOnly(side.On, inside) })
+	complete := !slices.ContainsFunc(first, func(side flow.Side) bool { return !inside.Admits(side.On...) })
 	anchored := slices.ContainsFunc(first, func(side flow.Side) bool { return !side.Optional })
 	if !associatedKeepTheirOn.holds(complete) || !associatedHaveAnchor.holds(anchored) ||
 		!associatedJoinMovable.holds(join.Movable()) {
 		return flow.Rewrite{}, false
 	}
-	within, across := partition(join.Conditions, func(condition *expr.Expr) bool { return condition.ReadsOnly(inside) })
+	within, across := partition(join.Conditions, func(condition *expr.Expr) bool { return inside.Admits(condition) })
 	inner, made := makeJoin(first, within)
 	if !made || len(first) == len(join.Sides) {
 		return inner, made

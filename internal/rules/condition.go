@@ -1,6 +1,8 @@
 // Package rules has the equivalence rules, one a file. Each makes a transition: it returns a flow.Rewrite that
 // gives the same rows as the operation that it was given, or reports that its condition does not hold.
 //
+// What a rule asks of schemata is the swap test of package taxonomy. Its other conditions are about the rows.
+//
 // No transition lets an expression that can fail see a row that it did not see before, or repeats a volatile one.
 package rules
 

@@ -5,6 +5,7 @@ import (
 
 	"coal.dev/coal/internal/expr"
 	"coal.dev/coal/internal/flow"
+	"coal.dev/coal/internal/taxonomy"
 )
 
 var (
@@ -22,7 +23,7 @@ var (
 func DistributeAggregate(aggregate *flow.Aggregate, join *flow.Join, role flow.Role) (flow.Rewrite, bool) {
 	side, arguments := join.Side(role), aggregate.Exprs()[len(aggregate.Groups):]
 	whole, mixed := partition(aggregate.Groups, func(group *expr.Expr) bool {
-		return group.Movable() && slices.Equal(flow.RolesOf(group), []flow.Role{role})
+		return group.Movable() && belongsTo(role, group)
 	})
 	finer := whole
 	for _, id := range expr.Columns(slices.Concat(mixed, join.Predicates())...) {
@@ -30,7 +31,8 @@ func DistributeAggregate(aggregate *flow.Aggregate, join *flow.Join, role flow.R
 			finer = append(finer, flow.ScopeOf(join).Ref(id))
 		}
 	}
-	if !aggregatedSideRequired.holds(!side.Optional) || !distributedMeasuresLocal.holds(readOnly(arguments, role.Owns)) ||
+	if !aggregatedSideRequired.holds(!side.Optional) ||
+		!distributedMeasuresLocal.holds(taxonomy.Into(role).Admits(arguments...)) ||
 		!distributedMeasuresRollUp.holds(canRollUp(aggregate.Measures...)) || !distributedHasGroup.holds(len(finer) > 0) ||
 		!distributedMeasuresMovable.holds(expr.AllMovable(arguments)) || flow.Arbitrary(aggregate) || flow.Arbitrary(join) {
 		return flow.Rewrite{}, false

@@ -5,6 +5,7 @@ import (
 
 	"coal.dev/coal/internal/expr"
 	"coal.dev/coal/internal/flow"
+	"coal.dev/coal/internal/taxonomy"
 )
 
 // distributeFallible leaves predicates that can fail above a join, where they see the fewest rows, with two
@@ -22,7 +23,7 @@ func distributeFallible(filter *flow.Filter, join *flow.Join) (flow.Rewrite, boo
 	for i, side := range parts.sides {
 		if !side.Optional && (!expr.AllMovable(parts.conditions) || hasFallibleKey(side.Input)) {
 			var own []*expr.Expr
-			own, rest = partition(rest, func(e *expr.Expr) bool { return e.ReadsOnly(side.Role.Owns) })
+			own, rest = partition(rest, func(e *expr.Expr) bool { return taxonomy.Into(side.Role).Admits(e) })
 			parts.sides[i].Input = flow.Where(side.Input, flow.RenameAll(own, flow.Inner)...)
 		}
 	}
@@ -33,7 +34,7 @@ func distributeFallible(filter *flow.Filter, join *flow.Join) (flow.Rewrite, boo
 
 // isOnlyKey reports whether a predicate equates required sides that no conditions link.
 func (p *joinParts) isOnlyKey(predicate *expr.Expr) bool {
-	if !flow.EquatesSides(predicate) || !predicate.ReadsOnly(p.required) {
+	if !flow.EquatesSides(predicate) || !p.required().Admits(predicate) {
 		return false
 	}
 	linked := flow.Equalities{}

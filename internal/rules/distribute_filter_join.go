@@ -5,6 +5,7 @@ import (
 
 	"coal.dev/coal/internal/expr"
 	"coal.dev/coal/internal/flow"
+	"coal.dev/coal/internal/taxonomy"
 )
 
 var (
@@ -40,7 +41,7 @@ func DistributeOn(join *flow.Join) (flow.Rewrite, bool) {
 	sides, changed := slices.Clone(join.Sides), false
 	for i, side := range sides {
 		own, rest := partition(side.On, func(e *expr.Expr) bool {
-			return onPartMovable.holds(e.Movable()) && onReadsOwnSide.holds(e.ReadsOnly(side.Role.Owns))
+			return onPartMovable.holds(e.Movable()) && onReadsOwnSide.holds(taxonomy.Into(side.Role).Admits(e))
 		})
 		if len(own) > 0 {
 			sides[i].Input, sides[i].On, changed = flow.NewFilter(side.Input, flow.RenameAll(own, flow.Inner)...), rest, true
@@ -62,14 +63,17 @@ func partsOf(join *flow.Join) joinParts {
 	return joinParts{sides: slices.Clone(join.Sides), conditions: slices.Clone(join.Conditions)}
 }
 
-func (p *joinParts) required(id expr.ColumnID) bool {
-	return slices.ContainsFunc(p.sides, func(side flow.Side) bool { return !side.Optional && side.Role.Owns(id) })
+// required returns the passage to the sides that are not optional.
+func (p *joinParts) required() taxonomy.Passage {
+	return func(id expr.ColumnID) bool {
+		return slices.ContainsFunc(p.sides, func(side flow.Side) bool { return !side.Optional && side.Role.Owns(id) })
+	}
 }
 
 // absorb takes movable predicates into the join, and returns those that must stay above it.
 func (p *joinParts) absorb(predicates []*expr.Expr) (above []*expr.Expr) {
 	predicates, above = partition(p.requireSides(predicates), func(predicate *expr.Expr) bool {
-		return filteredSidesRequired.holds(predicate.ReadsOnly(p.required))
+		return filteredSidesRequired.holds(p.required().Admits(predicate))
 	})
 	across, _ := partition(predicates, func(predicate *expr.Expr) bool { return len(flow.RolesOf(predicate)) > 1 })
 	p.conditions = append(p.conditions, across...)

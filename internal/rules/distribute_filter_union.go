@@ -5,6 +5,7 @@ import (
 
 	"coal.dev/coal/internal/expr"
 	"coal.dev/coal/internal/flow"
+	"coal.dev/coal/internal/taxonomy"
 )
 
 var (
@@ -34,7 +35,7 @@ func FactorizeFilterUnion(union *flow.Union, inputs []flow.Operation) (flow.Rewr
 	rewrites := make([]flow.Rewrite, len(inputs))
 	for i, branch := range union.Branches {
 		predicates, reached := flow.FiltersAbove(inputs[i], branch.Input)
-		if !reached || !unionGivesFiltered.holds(readOnly(predicates, flow.ColumnSet{}.Add(branch.Columns...).Has)) {
+		if !reached || !unionGivesFiltered.holds(taxonomy.OutOf(branch).Admits(predicates...)) {
 			return flow.Rewrite{}, false
 		}
 		predicates = expr.Set(flow.RenameAll(predicates, counterpart(branch.Columns, union.Columns))...)

@@ -5,6 +5,7 @@ import (
 
 	"coal.dev/coal/internal/expr"
 	"coal.dev/coal/internal/flow"
+	"coal.dev/coal/internal/taxonomy"
 )
 
 var (
@@ -23,7 +24,7 @@ func always(expr.ColumnID) bool { return true }
 func DistributeFunction(function *flow.Function, join *flow.Join, role flow.Role) (flow.Rewrite, bool) {
 	side := join.Side(role)
 	moved, staying := partition(function.Exprs, func(e *expr.Expr) bool {
-		return slices.Equal(flow.RolesOf(e), []flow.Role{role}) && distributedFunctionMovable.holds(e.Movable()) &&
+		return belongsTo(role, e) && distributedFunctionMovable.holds(e.Movable()) &&
 			distributedFunctionStrict.holds(!side.Optional || e.NullWhen(always))
 	})
 	if len(moved) == 0 || flow.Arbitrary(join) {
@@ -46,9 +47,7 @@ func FactorizeFunction(join *flow.Join, role flow.Role) (flow.Rewrite, bool) {
 		return flow.Rewrite{}, false
 	}
 	strict := !slices.ContainsFunc(function.Exprs, func(e *expr.Expr) bool { return !e.NullWhen(always) || e.Fallible() })
-	ignored := readOnly(join.Predicates(), func(id expr.ColumnID) bool {
-		return !role.Owns(id) || flow.ScopeOf(function.Input).Has(flow.Inner(id))
-	})
+	ignored := taxonomy.Across(function).AtSide(role).Admits(join.Predicates()...)
 	if !factorizedFunctionStable.holds(!anyVolatile(function.Exprs)) || !joinIgnoresFunction.holds(ignored) ||
 		!factorizedFunctionStrict.holds(!side.Optional || strict) {
 		return flow.Rewrite{}, false

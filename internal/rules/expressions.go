@@ -5,6 +5,7 @@ import (
 
 	"coal.dev/coal/internal/expr"
 	"coal.dev/coal/internal/flow"
+	"coal.dev/coal/internal/taxonomy"
 )
 
 func partition(exprs []*expr.Expr, chosen func(*expr.Expr) bool) (yes, no []*expr.Expr) {
@@ -20,8 +21,9 @@ func partition(exprs []*expr.Expr, chosen func(*expr.Expr) bool) (yes, no []*exp
 
 func anyVolatile(exprs []*expr.Expr) bool { return slices.ContainsFunc(exprs, (*expr.Expr).Volatile) }
 
-func readOnly(exprs []*expr.Expr, allowed func(expr.ColumnID) bool) bool {
-	return !slices.ContainsFunc(exprs, func(e *expr.Expr) bool { return !e.ReadsOnly(allowed) })
+// belongsTo reports whether an expression over a join reads one side, and that alone.
+func belongsTo(role flow.Role, e *expr.Expr) bool {
+	return taxonomy.Into(role).Admits(e) && len(expr.Columns(e)) > 0
 }
 
 // around returns an operation of one input, with predicates applied before it and after it.
@@ -60,23 +62,11 @@ func (d definitions) split(predicates []*expr.Expr, mayMove func(*expr.Expr) boo
 	return below, above
 }
 
-// Follows reports whether an expression over an aggregate's input can be computed from its groups.
-func Follows(e *expr.Expr, groups []*expr.Expr) bool {
-	if e.Op() == expr.Constant || expr.Contains(groups, e) {
-		return true
-	}
-	// 0 and -0 are one group, and a function such as atan2 tells them apart.
-	compares := e.Op().IsComparison() || e.Op() == expr.In || e.Op() == expr.IsNull
-	return e.Op() != expr.Column && !slices.ContainsFunc(e.Args(), func(arg *expr.Expr) bool {
-		return !Follows(arg, groups) || !compares && arg.Type().IsFloat() && arg.Op() != expr.Constant
-	})
-}
-
 // overGroups restates expressions over an aggregate's input as expressions over its groups, if all can be.
 func overGroups(exprs, groups []*expr.Expr) ([]*expr.Expr, bool) {
 	restated, possible := make([]*expr.Expr, len(exprs)), true
 	for i, e := range exprs {
-		possible = possible && Follows(e, groups)
+		possible = possible && taxonomy.Follows(e, groups)
 		restated[i] = e.Rewrite(func(part *expr.Expr) *expr.Expr {
 			if part.Op() != expr.Constant && expr.Contains(groups, part) {
 				if part.Op() == expr.Column {

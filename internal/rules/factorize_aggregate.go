@@ -5,6 +5,7 @@ import (
 
 	"coal.dev/coal/internal/expr"
 	"coal.dev/coal/internal/flow"
+	"coal.dev/coal/internal/taxonomy"
 )
 
 var (
@@ -29,9 +30,9 @@ func FactorizeAggregate(join *flow.Join, role flow.Role, wanted flow.ColumnSet) 
 		from = append(from, role.Column(flow.ColumnOf(group)))
 		defined[from[i]] = groups[i]
 	}
-	isNoMeasure := func(id expr.ColumnID) bool { return !role.Owns(id) || defined.has(id) }
+	passage := taxonomy.Across(aggregate).AtSide(role).Carrying(defined.has)
 	onGroups, rest := defined.split(join.Conditions, func(condition *expr.Expr) bool {
-		return joinIgnoresMeasures.holds(condition.ReadsOnly(isNoMeasure))
+		return joinIgnoresMeasures.holds(passage.Admits(condition))
 	})
 	sides, carried, valid := ungrouped(join, role, aggregate.Input, wanted)
 	if !valid || len(rest) > 0 || !expr.AllMovable(onGroups) || !factorizedHasGroup.holds(len(groups) > 0) ||

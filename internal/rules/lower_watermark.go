@@ -5,6 +5,7 @@ import (
 
 	"coal.dev/coal/internal/expr"
 	"coal.dev/coal/internal/flow"
+	"coal.dev/coal/internal/taxonomy"
 )
 
 // lowerWatermark moves a watermark one step past an operation that no other filter passes, and reports whether there
@@ -54,14 +55,14 @@ func watermarkBelow(op flow.Operation, watermark *expr.Expr) (*expr.Expr, bool) 
 		watermark, passes = define(op.Exprs).inline(watermark)
 	case *flow.Aggregate:
 		groups := define(op.Groups)
-		if len(groups) == 0 || !watermark.ReadsOnly(groups.has) {
+		if len(groups) == 0 || !taxonomy.Across(op).Carrying(groups.has).Admits(watermark) {
 			return nil, false
 		}
 		watermark, passes = groups.inline(watermark)
 	case *flow.Limit:
 		passes = op.Offset == 0 && op.Count == flow.AllRows
 	case *flow.Window:
-		passes = Follows(watermark, op.Partition) || ranksNewestFirst(op, watermark.Args()[0])
+		passes = taxonomy.Follows(watermark, op.Partition) || ranksNewestFirst(op, watermark.Args()[0])
 	default:
 		return nil, false
 	}

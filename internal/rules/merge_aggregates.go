@@ -3,6 +3,7 @@ package rules
 import (
 	"coal.dev/coal/internal/expr"
 	"coal.dev/coal/internal/flow"
+	"coal.dev/coal/internal/taxonomy"
 )
 
 var (
@@ -15,8 +16,9 @@ var (
 // MergeAggregates is SplitAggregate undone: it computes a roll-up from the input of the finer aggregate.
 func MergeAggregates(coarse, fine *flow.Aggregate) (flow.Rewrite, bool) {
 	defined := define(fine.Groups)
+	passage := taxonomy.Across(fine).Carrying(defined.has)
 	groups, rest := defined.split(coarse.Groups, func(group *expr.Expr) bool {
-		return mergedGroupsReadGroups.holds(group.ReadsOnly(defined.has))
+		return mergedGroupsReadGroups.holds(passage.Admits(group))
 	})
 	if len(rest) > 0 || !mergedHasGroup.holds(len(defined) > 0) || flow.Arbitrary(fine) || flow.Arbitrary(coarse) {
 		return flow.Rewrite{}, false

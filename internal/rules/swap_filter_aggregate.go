@@ -5,6 +5,7 @@ import (
 
 	"coal.dev/coal/internal/expr"
 	"coal.dev/coal/internal/flow"
+	"coal.dev/coal/internal/taxonomy"
 )
 
 var (
@@ -22,8 +23,9 @@ var (
 func SwapFilterAggregate(filter *flow.Filter, aggregate *flow.Aggregate) (flow.Rewrite, bool) {
 	// A group that can fail sees the same rows in the filter as it did in the aggregate.
 	groups := define(aggregate.Groups)
+	passage := taxonomy.Across(aggregate).Carrying(groups.has)
 	below, above := groups.split(filter.Predicates, func(predicate *expr.Expr) bool {
-		return predicate.Movable() && loweredFilterReadsGroups.holds(predicate.ReadsOnly(groups.has))
+		return predicate.Movable() && loweredFilterReadsGroups.holds(passage.Admits(predicate))
 	})
 	if len(below) == 0 || !loweredFilterHasGroup.holds(len(groups) > 0) ||
 		!passedAggregateStable.holds(!anyVolatile(aggregate.Exprs())) {

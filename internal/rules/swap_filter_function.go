@@ -3,6 +3,7 @@ package rules
 import (
 	"coal.dev/coal/internal/expr"
 	"coal.dev/coal/internal/flow"
+	"coal.dev/coal/internal/taxonomy"
 )
 
 var (
@@ -19,10 +20,9 @@ var (
 func SwapFilterFunction(filter *flow.Filter, function *flow.Function) (flow.Rewrite, bool) {
 	safe, _ := partition(function.Exprs, (*expr.Expr).Movable)
 	defined := define(safe)
+	passage := taxonomy.Across(function).Carrying(defined.has)
 	below, above := defined.split(filter.Predicates, func(predicate *expr.Expr) bool {
-		return predicate.Movable() && filterReadsSafeColumns.holds(predicate.ReadsOnly(func(id expr.ColumnID) bool {
-			return defined.has(id) || flow.ScopeOf(function.Input).Has(id)
-		}))
+		return predicate.Movable() && filterReadsSafeColumns.holds(passage.Admits(predicate))
 	})
 	if len(below) == 0 || !passedFunctionStable.holds(!anyVolatile(function.Exprs)) {
 		return flow.Rewrite{}, false

@@ -5,6 +5,7 @@ import (
 
 	"coal.dev/coal/internal/expr"
 	"coal.dev/coal/internal/flow"
+	"coal.dev/coal/internal/taxonomy"
 )
 
 var (
@@ -20,7 +21,7 @@ var (
 // SwapFilterWindow moves predicates below the window that feeds them.
 func SwapFilterWindow(filter *flow.Filter, window *flow.Window) (flow.Rewrite, bool) {
 	below, above := partition(filter.Predicates, func(predicate *expr.Expr) bool {
-		return predicate.Movable() && filterReadsPartition.holds(Follows(predicate, window.Partition))
+		return predicate.Movable() && filterReadsPartition.holds(taxonomy.Follows(predicate, window.Partition))
 	})
 	if len(below) == 0 || !passedWindowStable.holds(!flow.Arbitrary(window)) {
 		return flow.Rewrite{}, false
@@ -30,7 +31,7 @@ func SwapFilterWindow(filter *flow.Filter, window *flow.Window) (flow.Rewrite, b
 
 // SwapWindowFilter is the reverse: it moves a filter above the window that it feeds.
 func SwapWindowFilter(window *flow.Window, filter *flow.Filter) (flow.Rewrite, bool) {
-	splits := func(predicate *expr.Expr) bool { return !Follows(predicate, window.Partition) }
+	splits := func(predicate *expr.Expr) bool { return !taxonomy.Follows(predicate, window.Partition) }
 	if !raisedReadsPartition.holds(!slices.ContainsFunc(filter.Predicates, splits)) ||
 		!widenedWindowMovable.holds(filter.Movable() && expr.AllMovable(window.ExprsFor(window.Calls))) {
 		return flow.Rewrite{}, false

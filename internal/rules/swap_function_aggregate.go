@@ -5,6 +5,7 @@ import (
 
 	"coal.dev/coal/internal/expr"
 	"coal.dev/coal/internal/flow"
+	"coal.dev/coal/internal/taxonomy"
 )
 
 var (
@@ -18,9 +19,10 @@ var (
 // SwapFunctionAggregate computes a function of an aggregate's groups below it, as more groups.
 func SwapFunctionAggregate(function *flow.Function, aggregate *flow.Aggregate) (flow.Rewrite, bool) {
 	groups := define(aggregate.Groups)
+	passage := taxonomy.Across(aggregate).Carrying(groups.has)
 	moves := func(e *expr.Expr) bool {
 		_, small := groups.inline(e)
-		return small && e.Movable() && loweredFunctionReadsGroups.holds(e.ReadsOnly(groups.has))
+		return small && e.Movable() && loweredFunctionReadsGroups.holds(passage.Admits(e))
 	}
 	moved, staying := partition(function.Exprs, moves)
 	if len(moved) == 0 || !loweredFunctionHasGroup.holds(len(groups) > 0) ||

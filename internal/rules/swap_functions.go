@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"coal.dev/coal/internal/flow"
+	"coal.dev/coal/internal/taxonomy"
 )
 
 var (
@@ -13,7 +14,7 @@ var (
 
 // SwapFunctions makes one function of two that could stand in either order. Any part of it can then go first.
 func SwapFunctions(upper, lower *flow.Function) (flow.Rewrite, bool) {
-	if !functionsIndependent.holds(readOnly(upper.Exprs, flow.ScopeOf(lower.Input).Has)) ||
+	if !functionsIndependent.holds(taxonomy.Across(lower).Admits(upper.Exprs...)) ||
 		!passedFunctionsAlike.holds(!anyVolatile(lower.Exprs)) {
 		return flow.Rewrite{}, false
 	}

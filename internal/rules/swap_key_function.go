@@ -1,10 +1,9 @@
 package rules
 
 import (
-	"slices"
-
 	"coal.dev/coal/internal/expr"
 	"coal.dev/coal/internal/flow"
+	"coal.dev/coal/internal/taxonomy"
 )
 
 var (
@@ -16,9 +15,8 @@ var (
 // SwapKeyFunction moves expressions above the surrogate key that they feed. It sees the same rows there, so flows that
 // key the same rows share it, whatever each has derived from them before.
 func SwapKeyFunction(key *flow.SurrogateKey, function *flow.Function) (flow.Rewrite, bool) {
-	read := expr.Columns(key.Key)
 	above, below := partition(function.Exprs, func(e *expr.Expr) bool {
-		return keyIgnoresRaised.holds(!slices.Contains(read, flow.ColumnOf(e)))
+		return keyIgnoresRaised.holds(taxonomy.Past(e).Admits(key.Key))
 	})
 	if len(above) == 0 || !raisedOverKeyStable.holds(!flow.Arbitrary(function) && !flow.Arbitrary(key)) {
 		return flow.Rewrite{}, false

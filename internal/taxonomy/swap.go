@@ -40,6 +40,12 @@ func Across(op flow.Operation) Passage {
 	return func(id expr.ColumnID) bool { return flow.ScopeOf(input).Has(id) && flow.ScopeOf(op).Has(id) }
 }
 
+// Past returns the passage past one expression of a function, which has all but the attribute that it generates.
+func Past(particle *expr.Expr) Passage {
+	generated := flow.ColumnOf(particle)
+	return func(id expr.ColumnID) bool { return id != generated }
+}
+
 // Into returns the passage through a join to the input schemata of some of its sides.
 func Into(roles ...flow.Role) Passage {
 	return func(id expr.ColumnID) bool { return slices.Contains(roles, flow.RoleOf(id)) }
@@ -58,6 +64,19 @@ func (p Passage) Carrying(carried func(expr.ColumnID) bool) Passage {
 // AtSide returns the passage as a join sees it, if it goes through the operation that is one of its sides.
 func (p Passage) AtSide(role flow.Role) Passage {
 	return func(id expr.ColumnID) bool { return !role.Owns(id) || p(flow.Inner(id)) }
+}
+
+// Follows is the swap test for an activity that puts its rows in groups or partitions: whether a particle over those
+// rows can be computed from what they are grouped by, and so treats all the rows of one group alike.
+func Follows(e *expr.Expr, groups []*expr.Expr) bool {
+	if e.Op() == expr.Constant || expr.Contains(groups, e) {
+		return true
+	}
+	// 0 and -0 are one group, and a function such as atan2 tells them apart.
+	compares := e.Op().IsComparison() || e.Op() == expr.In || e.Op() == expr.IsNull
+	return e.Op() != expr.Column && !slices.ContainsFunc(e.Args(), func(arg *expr.Expr) bool {
+		return !Follows(arg, groups) || !compares && arg.Type().IsFloat() && arg.Op() != expr.Constant
+	})
 }
 
 // Swap returns a molecule in which the particle at a position has changed places with the one before it. Schemata
