@@ -23,7 +23,8 @@ type SurrogateKey struct {
 // NewSurrogateKey returns a SurrogateKey.
 func NewSurrogateKey(input Operation, lookup, origin string, key *expr.Expr) *SurrogateKey {
 	key = ScopeOf(input).bind(expr.Call(expr.Cast, expr.Of(expr.Text), key))
-	s := &SurrogateKey{identify(KindSurrogateKey, []Operation{input}, lookup, origin, key.Key()), input, lookup, origin, key}
+	s := &SurrogateKey{Input: input, Lookup: lookup, Origin: origin, Key: key}
+	s.properties = identify(KindSurrogateKey, []Operation{input}, lookup, origin, key.Key())
 	s.schema, s.keys = maps.Clone(input.Schema()), input.Keys()
 	s.schema[s.Generated()] = Column{Type: expr.Of(expr.BigInt), Nullable: key.Nullable(), Hint: lookup}
 	return s

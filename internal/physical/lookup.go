@@ -179,9 +179,10 @@ func (b *builder) numbered(keys, known stream) stream {
 	last := b.add(most, available, flow.ColumnSet{}.Add(greatest), 1, known)
 	entries = b.add(&Join{}, available, wanted.With(place, greatest), rows, entries, last)
 
-	zero := expr.Call(expr.Cast, bigintType, expr.Int(0))
-	next := expr.Call(expr.Add, bigintType, expr.Call(expr.Coalesce, bigintType, available[greatest].ref(), zero), available[place].ref())
-	compute := &Compute{Assignments: []Assignment{{available[number], expr.Call(expr.Coalesce, bigintType, found.ref(), next)}}}
+	start := expr.Call(expr.Coalesce, bigintType, available[greatest].ref(), expr.Call(expr.Cast, bigintType, expr.Int(0)))
+	next := expr.Call(expr.Add, bigintType, start, available[place].ref())
+	value := expr.Call(expr.Coalesce, bigintType, found.ref(), next)
+	compute := &Compute{Assignments: []Assignment{{available[number], value}}}
 	return b.add(compute, available, wanted.With(number), rows, entries)
 }
 

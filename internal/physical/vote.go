@@ -66,9 +66,11 @@ func (b *builder) verdict(op *flow.Voter, ballots stream) stream {
 			agrees := expr.Test(expr.Equal, differences[0], expr.Int(0))
 			votes, differences = expr.Call(expr.Add, integer, votes, expr.Call(expr.Cast, integer, agrees)), differences[1:]
 		}
-		branches = append(branches, expr.Test(expr.GreaterOrEqual, votes, expr.Int(int64(op.Majority()))), expr.Int(int64(i+1)))
+		wins := expr.Test(expr.GreaterOrEqual, votes, expr.Int(int64(op.Majority())))
+		branches = append(branches, wins, expr.Int(int64(i+1)))
 	}
-	choice := expr.Call(expr.Case, integer, append(branches, expr.Call(expr.Fail, integer, expr.String(op.Disagreement())))...)
+	otherwise := expr.Call(expr.Fail, integer, expr.String(op.Disagreement()))
+	choice := expr.Call(expr.Case, integer, append(branches, otherwise)...)
 	available := fields{winner: b.newField(winner, integer, false)}
 	compute := &Compute{Assignments: []Assignment{{available[winner], totals.fields.bind(choice)}}}
 	return b.add(compute, available, flow.ColumnSet{}.Add(winner), 1, totals)

@@ -42,10 +42,13 @@ func TestAWatermarkGoesAsFarDownAsIsRight(t *testing.T) {
 		return flow.NewWindow(source, []*expr.Expr{partition}, []flow.Ordering{order}, []flow.Call{call})
 	}
 	numbers, newest := flow.Call{Summary: flow.RowNumber}, flow.Ordering{Value: a, Descending: true}
-	floatSum := flow.Measure{Summary: flow.Sum, Arg: expr.Call(expr.Cast, expr.Of(expr.Double), b), Type: expr.Of(expr.Double)}
-	lookup := flow.NewJoin([]flow.Side{{Role: "r", Input: keyed}, {Role: "s", Input: other, Optional: true, On: []*expr.Expr{
-		expr.Test(expr.Equal, b.Rename(flow.Role("r").Column), other.Schema().Ref("s:id").Rename(flow.Role("s").Column)),
-	}}}, nil).Op
+	nullFirst := flow.Ordering{Value: a, Descending: true, NullsFirst: true}
+	count, double := flow.Call{Summary: flow.Count, Frame: flow.WholePartition}, expr.Of(expr.Double)
+	floatSum := flow.Measure{Summary: flow.Sum, Arg: expr.Call(expr.Cast, double, b), Type: double}
+	on := expr.Test(expr.Equal, b.Rename(flow.Role("r").Column), other.Schema().Ref("s:id").Rename(flow.Role("s").Column))
+	lookup := flow.NewJoin([]flow.Side{
+		{Role: "r", Input: keyed}, {Role: "s", Input: other, Optional: true, On: []*expr.Expr{on}},
+	}, nil).Op
 	union, united := flow.NewUnion([]flow.Branch{
 		{Input: keyed, Columns: []expr.ColumnID{a.Column(), keyed.Generated()}},
 		{Input: keyed, Columns: []expr.ColumnID{a.Column(), keyed.Generated()}},
@@ -68,8 +71,8 @@ func TestAWatermarkGoesAsFarDownAsIsRight(t *testing.T) {
 		"numbers per its value":  {window(numbers, a, flow.Ordering{Value: id}), a.Column(), true},
 		"numbers, newest first":  {window(numbers, b, newest), a.Column(), true},
 		"numbers, oldest first":  {window(numbers, b, flow.Ordering{Value: a}), a.Column(), false},
-		"numbers, NULL first":    {window(numbers, b, flow.Ordering{Value: a, Descending: true, NullsFirst: true}), a.Column(), false},
-		"count of the partition": {window(flow.Call{Summary: flow.Count, Frame: flow.WholePartition}, b, newest), a.Column(), false},
+		"numbers, NULL first":    {window(numbers, b, nullFirst), a.Column(), false},
+		"count of the partition": {window(count, b, newest), a.Column(), false},
 		"the key's own number":   {keyed, keyed.Generated(), false},
 		"the series' position":   {series, series.Position, false},
 		"a measure":              {last, last.ColumnOf(last.Measures[0]), false},

@@ -66,6 +66,8 @@ type project struct {
 	folder string
 	uri    string
 	db     *pgx.Conn
+	// kettle is PDI_HOME.
+	kettle string
 }
 
 const design = `apiVersion: etl.coal.dev/v1alpha1
@@ -179,14 +181,14 @@ type process struct {
 	stdout, stderr *gbytes.Buffer
 }
 
-// start gives coal the project's design on standard input, and no Kettle.
+// start gives coal the project's design on standard input.
 func (p *project) start(arguments ...string) *process {
 	ctx, cancel := context.WithTimeout(p.t.Context(), patience)
 	p.t.Cleanup(cancel)
 	c := &process{project: p, stdout: gbytes.NewBuffer(), stderr: gbytes.NewBuffer()}
 	c.command = exec.CommandContext(ctx, binary, arguments...)
 	c.command.Stdin, c.command.Stdout, c.command.Stderr = strings.NewReader(design), c.stdout, c.stderr
-	c.command.Env = append(os.Environ(), "PDI_HOME=", "TMPDIR="+p.t.TempDir())
+	c.command.Env = append(os.Environ(), "PDI_HOME="+p.kettle, "TMPDIR="+p.t.TempDir())
 	p.Expect(c.command.Start()).To(Succeed())
 	return c
 }

@@ -30,7 +30,9 @@ func TestReplicasAreNeverMerged(t *testing.T) {
 	kinds := map[string]int{}
 	for _, op := range plan.Operations {
 		kinds[op.Kind]++
-		p.Expect(len(op.Requirements) > 1).To(Equal(op.Kind == "source"), op.Kind)
+		if op.Kind != "source" {
+			p.Expect(op.Requirements).To(HaveLen(1), op.Kind)
+		}
 	}
 	p.Expect(kinds).To(Equal(map[string]int{"source": 1, "splitter": 8, "aggregate": 9, "voter": 2, "target": 3}))
 

@@ -36,7 +36,8 @@ func keys() *Suite {
 		round("m1", "select '', p::text from awkward"),
 		round("m2", "select '', k::text from awkward"))
 	keyOf := func(lookup, origin, key string) string {
-		return fmt.Sprintf("(select surrogate_key from %s where origin = '%s' and natural_key = %s::text)", lookup, origin, key)
+		const query = "(select surrogate_key from %s where origin = '%s' and natural_key = %s::text)"
+		return fmt.Sprintf(query, lookup, origin, key)
 	}
 	id := rows.columns["id"].Column()
 	s.expect("foreign_names", with+"select id, s, "+keyOf("n2", "b", "s")+" from awkward",
@@ -53,6 +54,7 @@ func keys() *Suite {
 // round returns a lookup with the keys that a query gives, as the origin and the natural key.
 func round(known, query string) string {
 	return fmt.Sprintf(`table %[1]s union all
-		select o, k, (select coalesce(max(surrogate_key), 0) from %[1]s) + row_number() over (order by o collate "C", k collate "C")
+		select o, k, (select coalesce(max(surrogate_key), 0) from %[1]s)
+			+ row_number() over (order by o collate "C", k collate "C")
 		from (%[2]s except select origin, natural_key from %[1]s) new (o, k) where k is not null`, known, query)
 }

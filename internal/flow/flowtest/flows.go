@@ -144,7 +144,8 @@ func (m *Maker) Function(input flow.Operation) *flow.Function {
 
 // SurrogateKey returns a key of an input, from one of two lookups.
 func (m *Maker) SurrogateKey(input flow.Operation) *flow.SurrogateKey {
-	return flow.NewSurrogateKey(input, []string{"keys", "keys", "more"}[m.IntN(3)], []string{"", "b"}[m.IntN(4)/3], m.Operand(input))
+	lookup, origin := []string{"keys", "more"}[m.IntN(3)/2], []string{"", "b"}[m.IntN(4)/3]
+	return flow.NewSurrogateKey(input, lookup, origin, m.Operand(input))
 }
 
 // Measure returns a call of an aggregate function.
