@@ -3,8 +3,10 @@
 package conformance_test
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -50,8 +52,12 @@ type testCase struct {
 	Name string                               `json:"name"`
 	SQL  string                               `json:"sql"`
 	Spec *v1alpha1.InformationRequirementSpec `json:"spec"`
-	// Rows is SQL for the expected table, if that is not SQL itself.
-	Rows string `json:"rows"`
+	Flow []v1alpha1.Step                      `json:"flow"`
+	// Rows is SQL for the expected table, if that is not SQL itself, and Tables the same for each side table.
+	Rows   string            `json:"rows"`
+	Tables map[string]string `json:"tables"`
+	// Holds has queries that must give true, for what has more than one right answer.
+	Holds []string `json:"holds"`
 	// Refused and Fails have words that the message must hold.
 	Refused []string `json:"refused"`
 	Fails   []string `json:"fails"`
@@ -79,7 +85,7 @@ func requirementsOf(design *v1alpha1.EtlDesign, cases []testCase) []v1alpha1.Inf
 	requirements := make([]v1alpha1.InformationRequirement, len(cases))
 	for i, c := range cases {
 		requirements[i] = shop.SQL(fmt.Sprintf("r%04d-%s", i, c.Name), c.SQL)
-		if c.Spec != nil {
+		if requirements[i].Spec.Flow = c.Flow; c.Spec != nil {
 			requirements[i].Spec = *c.Spec
 		}
 		requirements[i].Spec.DesignRef.Name, requirements[i].Spec.Target.Table = design.Name, c.table()
@@ -199,11 +205,30 @@ func (db database) fault(t *testing.T, c testCase, plan planner.Requirement, out
 		return db.unpublished(t, c, outcome.Message, c.Fails)
 	case !outcome.Published:
 		return "not published: " + outcome.Message
-	case c.Rows != "":
-		return db.difference(t, c.table(), c.Rows)
 	default:
-		return db.difference(t, c.table(), c.SQL)
+		return db.wrongRows(t, c)
 	}
+}
+
+func (db database) wrongRows(t *testing.T, c testCase) string {
+	t.Helper()
+	queries := map[string]string{}
+	if rows := cmp.Or(c.Rows, c.SQL); rows != "" || len(c.Holds) == 0 {
+		queries[c.table()] = rows
+	}
+	maps.Copy(queries, c.Tables)
+	for _, table := range slices.Sorted(maps.Keys(queries)) {
+		if difference := db.difference(t, table, queries[table]); difference != "" {
+			return table + " has " + difference
+		}
+	}
+	for _, query := range c.Holds {
+		var holds bool
+		if err := db.QueryRow(t.Context(), query).Scan(&holds); err != nil || !holds {
+			return fmt.Sprintf("this does not hold (%v): %s", err, query)
+		}
+	}
+	return ""
 }
 
 func (db database) unpublished(t *testing.T, c testCase, message string, words []string) string {

@@ -82,7 +82,7 @@ func (r trial) check(history randomdesign.History) error {
 	// What was widened for the others must narrow again.
 	half := final.Halved()
 	for _, name := range slices.Sorted(maps.Keys(final)) {
-		if alone := (randomdesign.Requirements{name: final[name]}); final.Oracle(name) == final[name].Rows {
+		if alone := (randomdesign.Requirements{name: final[name]}); final.Oracles(name)[name] == final[name].Rows {
 			if err := r.checkAlone(alone, planned); err != nil {
 				return fmt.Errorf("with only %s left: %w", name, err)
 			}
@@ -191,8 +191,10 @@ func (r trial) checkTables(planned *planner.Design, requirements randomdesign.Re
 		if r.total.tables++; !published[name] {
 			return fmt.Errorf("%s is not published:\n%s", name, log.String())
 		}
-		if difference := r.db.difference(r.T, name, requirements.Oracle(name)); difference != "" {
-			return fmt.Errorf("%s: %s", name, difference)
+		for table, query := range requirements.Oracles(name) {
+			if difference := r.db.difference(r.T, table, query); difference != "" {
+				return fmt.Errorf("%s: %s", table, difference)
+			}
 		}
 	}
 	return nil

@@ -33,7 +33,7 @@ func (g *Generator) History(steps, most int) History {
 		}
 		for range 1 + g.random.IntN(most) + most/(step+1)/2 {
 			name := fmt.Sprint("r", g.random.IntN(most))
-			if current[name] = g.requirement(); g.random.IntN(6) == 0 {
+			if current[name] = g.requirement(name); g.random.IntN(6) == 0 {
 				delete(current, name)
 			}
 		}
@@ -91,7 +91,7 @@ func (h History) String() string {
 			if requirements[name].Spec.Fact != "" {
 				form = " (dimensional)"
 			}
-			fmt.Fprintf(&text, "  %s%s: %s\n", name, form, requirements[name].Rows)
+			fmt.Fprintf(&text, "  %s%s: %s\n%s", name, form, requirements[name].Rows, describeFlow(requirements[name].Spec.Flow))
 		}
 	}
 	return text.String()

@@ -14,6 +14,8 @@ import (
 type Requirement struct {
 	Spec v1alpha1.InformationRequirementSpec
 	Rows string
+	// Tables has the same for each side table of a flow.
+	Tables map[string]string
 }
 
 // Requirements has requirements by name.
@@ -22,13 +24,16 @@ type Requirements map[string]Requirement
 // Bases are the requirements whose tables the others may read.
 var Bases = []string{"ephemeral", "kept"}
 
-// Oracle returns a query for a requirement's rows that reads only sources.
-func (r Requirements) Oracle(name string) string {
-	query := r[name].Rows
-	for _, base := range Bases {
-		query = strings.ReplaceAll(query, "warehouse."+base, "("+r[base].Rows+")")
+// Oracles returns, for each table of a requirement, a query that reads only sources.
+func (r Requirements) Oracles(name string) map[string]string {
+	queries := map[string]string{name: r[name].Rows}
+	maps.Copy(queries, r[name].Tables)
+	for table := range queries {
+		for _, base := range Bases {
+			queries[table] = strings.ReplaceAll(queries[table], "warehouse."+base, "("+r[base].Rows+")")
+		}
 	}
-	return query
+	return queries
 }
 
 // Halved returns the Bases, and every other one of the rest.
@@ -68,11 +73,15 @@ func (g *Generator) base(name string) Requirement {
 	return base
 }
 
-func (g *Generator) requirement() Requirement {
-	if g.random.IntN(4) == 0 {
+func (g *Generator) requirement(name string) Requirement {
+	switch g.random.IntN(5) {
+	case 0:
 		return g.newVariation().dimensional()
+	case 1:
+		return g.newVariation().flow(name)
+	default:
+		return inSQL(g.newVariation().query())
 	}
-	return inSQL(g.newVariation().query())
 }
 
 func (v variation) dimensional() Requirement {
@@ -106,5 +115,5 @@ func (v variation) dimensional() Requirement {
 	for _, condition := range where {
 		spec.Filters = append(spec.Filters, byPath(condition))
 	}
-	return Requirement{spec, "select " + named(values) + from + v.where(where) + clause("group by", groups, ", ")}
+	return Requirement{Spec: spec, Rows: "select " + named(values) + from + v.where(where) + clause("group by", groups, ", ")}
 }
