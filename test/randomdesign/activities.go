@@ -64,7 +64,7 @@ func (v variation) split(p *pipeline, s stream) stream {
 
 func (v variation) unpivot(p *pipeline, s stream) stream {
 	unpivot := &v1alpha1.Unpivot{Columns: []string{"a", "b"}, NameAs: "label", ValueAs: "v", KeepNulls: v.oneIn("kept", 2)}
-	replaced := map[string]string{"a": "v", "b": "ascii(label) - 97"}
+	replaced := map[string]string{"a": "v", "b": "case label when 'a' then 0 when 'b' then 1 end"}
 	rows := selectAll(replaced) + s.from() + ", lateral (values ('a', a), ('b', b)) long(label, v)"
 	if !unpivot.KeepNulls {
 		rows += " where v is not null"

@@ -32,6 +32,10 @@ func textual(op expr.Op, args []Value) Value {
 		return Text(strings.TrimLeft(text(0), text(1)))
 	case expr.TrimRight:
 		return Text(strings.TrimRight(text(0), text(1)))
+	case expr.Replace:
+		return Text(strings.Join(pieces(text(0), text(1)), text(2)))
+	case expr.SplitPart:
+		return splitPart(pieces(text(0), text(1)), integer(args[2]))
 	case expr.Left:
 		count := integer(args[1])
 		if count < 0 {
@@ -49,6 +53,26 @@ func textual(op expr.Op, args []Value) Value {
 		return Text(runes[place(start):place(start+integer(args[2]))])
 	default:
 		panic(unsupported(string(op)))
+	}
+}
+
+func pieces(text, delimiter string) []string {
+	if delimiter == "" {
+		return []string{text}
+	}
+	return strings.Split(text, delimiter)
+}
+
+func splitPart(parts []string, place int64) Text {
+	switch count := int64(len(parts)); {
+	case place == 0:
+		panic(failure("field position must not be zero"))
+	case place > count || place < -count:
+		return ""
+	case place < 0:
+		return Text(parts[count+place])
+	default:
+		return Text(parts[place-1])
 	}
 }
 
