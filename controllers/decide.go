@@ -20,8 +20,10 @@ type work struct {
 	At        time.Time `json:"at"`
 	Scheduled bool      `json:"scheduled,omitempty"`
 	// Loads has the fingerprint of each requirement to load.
-	Loads    map[types.UID]string `json:"loads"`
-	PrunedTo string               `json:"prunedTo,omitempty"`
+	Loads map[types.UID]string `json:"loads"`
+	// Appends has those of them that append.
+	Appends  map[types.UID]v1alpha1.AppendRun `json:"appends,omitempty"`
+	PrunedTo string                           `json:"prunedTo,omitempty"`
 }
 
 // decide returns the run to launch now, if there is one. The schedule is next due at the given time.
@@ -36,6 +38,7 @@ func (s *state) decide(due time.Time) (work, bool) {
 		At:         s.now.UTC().Truncate(time.Second),
 		Scheduled:  !due.IsZero() && !due.After(s.now),
 		Loads:      map[types.UID]string{},
+		Appends:    map[types.UID]v1alpha1.AppendRun{},
 		PrunedTo:   s.tablesToKeep(),
 	}
 	if !next.Scheduled && !runsOnChange(s.design) {
@@ -47,6 +50,9 @@ func (s *state) decide(due time.Time) (work, bool) {
 	for i := range s.requirements {
 		if requirement := &s.requirements[i]; outlooks[requirement.Name].loads {
 			next.Loads[requirement.UID] = s.fingerprint(requirement)
+			if s.revision.requirements[requirement.Name].Appends {
+				next.Appends[requirement.UID] = s.nextAppend(requirement, next)
+			}
 		}
 	}
 	last := s.design.Status.LastRun
@@ -72,7 +78,7 @@ func (s *state) nextRunNumber() int64 {
 // attempted reports whether the last run of an accepted requirement was of its current definition.
 func (s *state) attempted(requirement *v1alpha1.InformationRequirement) bool {
 	last := requirement.Status.LastRun
-	return last != nil && last.Fingerprint == s.fingerprint(requirement)
+	return last != nil && last.Fingerprint == s.fingerprint(requirement) || s.appended(requirement)
 }
 
 // outdated reports whether a requirement's last run was in another design, or of another definition.
@@ -107,7 +113,7 @@ func (s *state) tablesToKeep() string {
 	var tables []string
 	for _, requirement := range s.revision.requirements {
 		if requirement.Table != "" && !requirement.Ephemeral {
-			tables = append(tables, requirement.Table)
+			tables = append(tables, requirement.Tables()...)
 		}
 	}
 	slices.Sort(tables)

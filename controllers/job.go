@@ -64,7 +64,15 @@ func newJob(s *state, next work, options Options) (*batchv1.Job, error) {
 }
 
 func (s *state) arguments(name string, next work) []string {
-	arguments := []string{"job", "--run", name, "--at", next.At.Format(time.RFC3339), "--mounts", string(mounts.InPod)}
+	arguments := []string{
+		"job", "--run", name, "--id", runID(s.design, next), "--at", next.At.Format(time.RFC3339),
+		"--mounts", string(mounts.InPod),
+	}
+	for i := range s.requirements {
+		if load, appends := next.Appends[s.requirements[i].UID]; appends {
+			arguments = append(arguments, "--append-id", s.requirements[i].Name+"="+load.RunID)
+		}
+	}
 	if len(next.Loads) == len(s.revision.upstreamFirst) {
 		return append(arguments, "--all")
 	}

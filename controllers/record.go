@@ -76,12 +76,24 @@ func (s *state) recordRequirements(run *run, outcome report.Report, requirements
 		}
 		entry := entries[requirement.Name]
 		if entry.Published && s.scoped(entry.Fingerprint) == last.Fingerprint {
-			requirement.Status.Published = &v1alpha1.Publication{Rows: entry.Rows, Time: last.FinishTime}
+			requirement.Status.Published = publicationOf(entry, last.FinishTime)
 		} else {
 			last.Error = clip(cmp.Or(entry.Message, outcome.Error, "the report does not cover this requirement"))
 		}
+		if load, appends := run.Appends[requirement.UID]; appends {
+			load.Committed = load.Committed || last.Error == ""
+			last.Append = &load
+		}
 		requirement.Status.LastRun = last
 	}
+}
+
+func publicationOf(entry report.Requirement, at metav1.Time) *v1alpha1.Publication {
+	published := &v1alpha1.Publication{Rows: entry.Rows, Time: at}
+	for _, side := range entry.SideTables {
+		published.SideTables = append(published.SideTables, v1alpha1.SideTable(side))
+	}
+	return published
 }
 
 func (s *state) recordDesign(run *run, outcome report.Report) {

@@ -15,17 +15,23 @@ type outlook struct {
 	blocker *v1alpha1.InformationRequirement
 }
 
-// outlooks has the outlook of each requirement, by name, if a run loads the chosen ones and their readers.
+// outlooks has the outlook of each requirement, by name, if a run loads the chosen ones and their readers,
+// except those that would append again.
 func (s *state) outlooks(chosen func(*v1alpha1.InformationRequirement) bool) map[string]outlook {
 	outlooks := map[string]outlook{}
 	for _, planned := range s.revision.upstreamFirst {
-		next := outlook{loads: chosen(s.requirement(planned.Name))}
+		requirement := s.requirement(planned.Name)
+		next, follows := outlook{loads: chosen(requirement)}, !s.appended(requirement)
 		for _, name := range planned.Reads {
 			upstream := s.requirement(name)
-			next.loads, next.blocker = next.loads || outlooks[name].loads, cmp.Or(next.blocker, outlooks[name].blocker)
+			next.loads = next.loads || follows && outlooks[name].loads
+			next.blocker = cmp.Or(next.blocker, outlooks[name].blocker)
 			if !outlooks[name].loads && s.attempted(upstream) && upstream.Status.LastRun.Error != "" {
 				next.blocker = cmp.Or(next.blocker, upstream)
 			}
+		}
+		if !next.loads && !follows {
+			next.blocker = nil // Its table is that of its spec, so its own readers need not wait.
 		}
 		next.loads = next.loads && next.blocker == nil
 		outlooks[planned.Name] = next

@@ -195,4 +195,19 @@ type Publication struct {
 
 	// Time is when the run ended.
 	Time metav1.Time `json:"time"`
+
+	// SideTables are the others that its flow published, such as a quarantine.
+	// +listType=map
+	// +listMapKey=table
+	// +optional
+	SideTables []SideTable `json:"sideTables,omitempty"`
+}
+
+// SideTable is a table besides a requirement's main one.
+type SideTable struct {
+	// Table is its name.
+	Table string `json:"table"`
+
+	// Rows is the number of rows published.
+	Rows int64 `json:"rows"`
 }

@@ -49,6 +49,7 @@ func newJobCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.StringVar(&j.name, "run", "", "the name of the run, and of the ConfigMap that takes its report")
 	flags.StringVar(&j.options.RunID, "id", "", "the ID that is committed with the run's rows; the default is its name")
+	flags.StringToStringVar(&j.options.AppendIDs, "append-id", nil, "NAME=ID: the ID under which a requirement appends")
 	flags.StringVar(&j.root, "mounts", string(mounts.InPod), "the folder with the revision, the Secrets and the claims")
 	flags.BoolVar(&j.all, "all", false, "load every accepted requirement")
 	flags.StringArrayVar(&j.options.Only, "requirement", []string{}, "a requirement to load; with none, only prune")

@@ -839,6 +839,28 @@ spec:
                             table that accumulates, those that the run added or changed.'
                           format: int64
                           type: integer
+                        sideTables:
+                          description: SideTables are the others that its flow published,
+                            such as a quarantine.
+                          items:
+                            description: SideTable is a table besides a requirement's
+                              main one.
+                            properties:
+                              rows:
+                                description: Rows is the number of rows published.
+                                format: int64
+                                type: integer
+                              table:
+                                description: Table is its name.
+                                type: string
+                            required:
+                            - rows
+                            - table
+                            type: object
+                          type: array
+                          x-kubernetes-list-map-keys:
+                          - table
+                          x-kubernetes-list-type: map
                         time:
                           description: Time is when the run ended.
                           format: date-time

@@ -1,0 +1,124 @@
+package cluster_test
+
+import (
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+
+	"coal.dev/coal/api/v1alpha1"
+)
+
+func (s *site) requireAppending(name, sql string) *v1alpha1.InformationRequirement {
+	GinkgoHelper()
+	requirement := s.require(name, sql)
+	patch(requirement, `{"spec": {"target": {"mode": "Append"}}}`)
+	return requirement
+}
+
+var _ = Describe("A requirement that appends", func() {
+	var s *site
+	BeforeEach(func() { s = newSite() })
+
+	It("does so for its own edits, and for no other", func() {
+		big, log := s.require("big", bigSales), s.requireAppending("log", "select id from warehouse.big")
+		size := s.require("size", "select count(*) as n from warehouse.log")
+		whileOperatorIsDown(func() { create(s.design) })
+		expect := func(run int64, rows ...string) {
+			GinkgoHelper()
+			Expect(s.awaitRun(run).Failed).To(BeZero())
+			await(log, "Ready", "Published")
+			await(size, "Ready", "Published")
+			Expect(s.rows("log")).To(ConsistOf(rows))
+		}
+		expect(1, "(1)", "(3)")
+
+		By("not running when its upstream or the design changes")
+		first := log.Status.LastRun.Job
+		patch(big, `{"spec": {"sql": %q}}`, bigSales+" and id = 3")
+		expect(2, "(1)", "(3)")
+		patch(s.design, `{"spec": {"timeZone": "Europe/Madrid"}}`)
+		expect(3, "(1)", "(3)")
+		Expect(log.Status.LastRun.Job).To(Equal(first))
+
+		By("running, with its reader, when its own spec changes")
+		patch(log, `{"spec": {"sql": "select id + 10 as id from warehouse.big"}}`)
+		expect(4, "(1)", "(3)", "(13)")
+		Expect(s.rows("size")).To(ConsistOf("(3)"))
+
+		By("adding nothing when the same warehouse is reached another way")
+		s.createSecret("rotated", s.uri)
+		patch(s.design, `{"spec": {"connections": [{"name": "oltp", "postgres": {"secretRef": {"name": "db"}}},
+			{"name": "dw", "postgres": {"secretRef": {"name": "rotated"}, "schema": "marts"}}]}}`)
+		expect(5, "(1)", "(3)", "(13)")
+
+		By("starting again on a full refresh")
+		patch(log, `{"spec": {"target": {"fullRefresh": "today"}}}`)
+		expect(6, "(13)")
+	})
+
+	It("loads a new warehouse, and repeats no ID in a design that is made again", func() {
+		log, again := s.requireAppending("log", bigSales), s.design.DeepCopy()
+		s.design.Spec.Connections[1].Postgres.Schema = "earlier"
+		whileOperatorIsDown(func() { create(s.design) })
+		s.awaitRun(1)
+		patch(s.design, `{"spec": {"connections": [{"name": "oltp", "postgres": {"secretRef": {"name": "db"}}},
+			{"name": "dw", "postgres": {"secretRef": {"name": "db"}, "schema": "marts"}}]}}`)
+		s.awaitRun(2)
+		Expect(s.rows("log")).To(ConsistOf("(1)", "(3)"))
+
+		remove(s.design)
+		await(log, "Reconciling", "DesignNotFound")
+		s.design = again
+		create(s.design)
+		await(log, "Ready", "Published")
+		Expect(s.rows("log")).To(ConsistOf("(1)", "(1)", "(3)", "(3)"))
+	})
+
+	It("reports the rows of its quarantine", func() {
+		log := s.require("log", bigSales)
+		patch(log, `{"spec": {"sql": null, "target": {"mode": "Append"}, "flow": [{"name": "read", "source": "sale"},
+			{"name": "paid", "check": {"condition": "amount > 0", "quarantine": "unpaid"}}]}}`)
+		whileOperatorIsDown(func() { create(s.design) })
+		await(log, "Ready", "Published")
+		Expect(log.Status.Published.Rows).To(BeEquivalentTo(3))
+		Expect(log.Status.Published.SideTables).To(ConsistOf(v1alpha1.SideTable{Table: "unpaid", Rows: 1}))
+	})
+
+	Context("in a Job whose outcome is lost", func() {
+		var (
+			log     *v1alpha1.InformationRequirement
+			release func()
+		)
+		BeforeEach(func() {
+			release, log = kube.Kubelet.Hold(s.namespace), s.requireAppending("log", bigSales)
+			whileOperatorIsDown(func() { create(s.design) })
+			Eventually(s.status).ShouldNot(HaveField("ActiveJob", ""))
+		})
+
+		It("adds nothing when a later Job tries again", func() {
+			remove(&corev1.ConfigMap{ObjectMeta: s.meta(s.design.Status.ActiveJob)})
+			release()
+			Expect(await(log, "Stalled", "RunFailed")).To(ContainSubstring("without a report"))
+			Expect(s.rows("log")).To(ConsistOf("(1)", "(3)"))
+			await(s.require("between", byCity), "Ready", "Published")
+
+			patch(log, `{"spec": {"sql": %q}}`, bigSales+" ")
+			await(log, "Ready", "Published")
+			Expect(s.rows("log")).To(ConsistOf("(1)", "(3)"))
+			Expect(log.Status.Published.Rows).To(BeEquivalentTo(2))
+		})
+
+		It("adds nothing when the Job is deleted and replaced", func() {
+			name := s.design.Status.ActiveJob
+			whileOperatorIsDown(func() {
+				release()
+				Eventually(s.jobs).Should(ConsistOf(HaveField("Status.Succeeded", BeEquivalentTo(1))))
+				remove(&batchv1.Job{ObjectMeta: s.meta(name)})
+				remove(&corev1.ConfigMap{ObjectMeta: s.meta(name)})
+			})
+			await(log, "Ready", "Published")
+			Expect(s.rows("log")).To(ConsistOf("(1)", "(3)"))
+		})
+	})
+})
