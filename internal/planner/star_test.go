@@ -7,6 +7,8 @@ import (
 	. "github.com/onsi/gomega"
 
 	"coal.dev/coal/api/v1alpha1"
+	"coal.dev/coal/internal/expr"
+	"coal.dev/coal/internal/physical"
 	"coal.dev/coal/internal/planner"
 	"coal.dev/coal/test/shop"
 )
@@ -168,4 +170,14 @@ func TestBadOptionsOfAStarAreTheDesignsFault(t *testing.T) {
 		design.Spec.StarSchema = &options
 		NewWithT(t).Expect(planner.Plan(design, nil, nil)).Error().To(MatchError(ContainSubstring(cause)))
 	}
+}
+
+func TestAStarAsksItsSourceOnlyForNewFacts(t *testing.T) {
+	design := starShop()
+	design.Spec.StarSchema.Facts = []v1alpha1.StarFact{{Source: "orders", Watermark: &v1alpha1.Watermark{Column: "id"}}}
+	planned := replan(t, design, nil, ephemeral(measured("a", "customer.segment", "sum(total)")),
+		measured("b", "ship_to.name", "count(*)"))
+	work := planned.Since(physical.Watermarks{"fact_orders": expr.Int(7)}).Work([]string{"star:fact_orders"})
+	NewWithT(t).Expect(work.Plan.Reads()).To(ContainElement(And(
+		HaveField("Table.Name", "orders"), HaveField("After", ConsistOf(HaveField("Column.Name", "id"))))))
 }

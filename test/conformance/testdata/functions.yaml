@@ -118,6 +118,14 @@ cases:
     rows: >-
       select month_end(joined) as month, with_vat(sum(with_vat(total, 21)), 4) as gross
       from orders left join customer c on c.id = customer_id where not same(items, 2) group by 1
+  - name: flow
+    spec:
+      flow:
+        - {name: read, source: orders}
+        - {name: some, filter: items > 0}
+        - {name: shared, function: {name: share, arguments: [items], as: part}}
+        - {name: out, select: [id, part, "with_vat(total, 21) as gross"]}
+    rows: select id, share(items) as part, with_vat(total, 21) as gross from orders where items > 0
   - name: volatile
     sql: >-
       select count(distinct a) as a, count(distinct c) as c, count(*) filter (where a = b or c = d) as alike,
