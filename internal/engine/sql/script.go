@@ -35,16 +35,22 @@ func newScript(work engine.Work) *script {
 	return s
 }
 
-// storedSteps picks the sources, the shared results, and both sides of each window and of each step that can fail
-// or is volatile. Within one query the optimizer would be free to show such a step other rows, or to repeat it or
+// storedSteps picks the steps that end a statement. A statement has a molecule, and those that its joins and unions
+// alone read. So sources and shared results are stored, and both sides of each window and of each step that can fail
+// or is volatile: within one query the optimizer would be free to show such a step other rows, or to repeat it or
 // its input. It would also compute equal replicas once, so what leaves a replica is stored too.
 func storedSteps(plan *physical.Plan) map[*physical.Step]bool {
 	stored := map[*physical.Step]bool{}
 	for _, step := range plan.Steps {
-		_, reads := step.Action.(*physical.Read)
-		stored[step] = reads || step.Readers > 1 || !isMovable(step)
+		stored[step] = true
 		for _, input := range step.Inputs {
-			stored[input] = stored[input] || !isMovable(step) || input.Replica > 0 && input.Replica != step.Replica
+			merged := len(step.Inputs) > 1 && input.Readers == 1 && (input.Replica == 0 || input.Replica == step.Replica)
+			stored[input] = !merged || !isMovable(input) || !isMovable(step)
+		}
+	}
+	for _, molecule := range physical.Fuse(plan.Steps, isMovable) {
+		for _, step := range molecule.Steps {
+			stored[step] = stored[step] && step == molecule.Last()
 		}
 	}
 	return stored
@@ -58,7 +64,7 @@ func isMovable(step *physical.Step) bool {
 		return !slices.ContainsFunc(action.Assignments, func(a physical.Assignment) bool { return !a.Expr.Movable() })
 	case *physical.Join:
 		return action.Residual == nil || action.Residual.Movable()
-	case *physical.Window:
+	case *physical.Read, *physical.Window:
 		return false
 	default:
 		return true
