@@ -1,31 +1,42 @@
 package format
 
 import (
-	"fmt"
-	"strings"
-	"text/tabwriter"
-	"unicode"
-
+	"coal.dev/coal/internal/archetype"
 	"coal.dev/coal/internal/flow"
+	"coal.dev/coal/internal/taxonomy"
 )
 
 // Summary is what `coal plan` shows. Its JSON keys are a promise to users.
 type Summary struct {
 	Engine       string               `json:"engine"`
 	Operations   []OperationSummary   `json:"operations"`
+	Patterns     []PatternSummary     `json:"patterns"`
 	Requirements []RequirementSummary `json:"requirements"`
 	Cost         Cost                 `json:"cost"`
 }
 
 // OperationSummary is an operation, and the requirements that it feeds.
 type OperationSummary struct {
-	ID           string    `json:"id"`
-	Kind         flow.Kind `json:"kind"`
-	Source       string    `json:"source,omitempty"`
-	Inputs       []string  `json:"inputs"`
-	Requirements []string  `json:"requirements"`
+	ID           string         `json:"id"`
+	Kind         flow.Kind      `json:"kind"`
+	Class        taxonomy.Class `json:"class"`
+	Source       string         `json:"source,omitempty"`
+	Inputs       []string       `json:"inputs"`
+	Requirements []string       `json:"requirements"`
+	// Replica is the number, from 1, of the replica of a redundant requirement that it is in.
+	Replica  int      `json:"replica,omitempty"`
+	Schemata Schemata `json:"schemata"`
 	// Description is for people, and may change from one release to the next.
 	Description string `json:"description"`
+}
+
+// PatternSummary is a part of the design that has an archetype's shape. Each operation is in one.
+type PatternSummary struct {
+	Kind archetype.Kind `json:"kind"`
+	// Wing has all that flows into the pattern's body, and that last.
+	Wing []string `json:"wing"`
+	// Branches are the lines from the body to targets.
+	Branches [][]string `json:"branches,omitempty"`
 }
 
 // RequirementSummary is the outcome of merging one requirement.
@@ -62,10 +73,12 @@ type Cost struct {
 // Summarize lists a design's operations, inputs first.
 func Summarize(graph *flow.Graph) []OperationSummary {
 	labels, users, summaries := graph.Labels(), graph.Users(), []OperationSummary{}
+	classes, schemata, replicas := taxonomy.Classify(graph), schemataOf(graph, labels), graph.Replicas()
 	for _, op := range graph.Operations() {
 		summary := OperationSummary{
-			ID: labels[op.ID()], Kind: op.Kind(), Inputs: inputLabels(op, labels),
-			Requirements: users[op.ID()], Description: flow.Describe(op),
+			ID: labels[op.ID()], Kind: op.Kind(), Class: classes[op.ID()], Inputs: inputLabels(op, labels),
+			Requirements: users[op.ID()], Replica: replicas[op.ID()], Schemata: schemata[op.ID()],
+			Description: flow.Describe(op),
 		}
 		if source, isSource := op.(*flow.Source); isSource {
 			summary.Source = source.Table.Name
@@ -75,71 +88,21 @@ func Summarize(graph *flow.Graph) []OperationSummary {
 	return summaries
 }
 
-const (
-	descriptionWidth = 100
-	usersToName      = 3
-)
-
-// Text lays the summary out for a terminal.
-func (s Summary) Text() string {
-	var text strings.Builder
-	requirements := [][]string{{"REQUIREMENT", "TABLE", "OUTCOME"}}
-	for _, requirement := range s.Requirements {
-		outcome := fmt.Sprintf("reused %d of %d operations", requirement.Reused, requirement.Operations)
-		if requirement.Ephemeral {
-			outcome = "ephemeral; " + outcome
+// Patterns decomposes a design, inputs first.
+func Patterns(graph *flow.Graph) []PatternSummary {
+	labels, summaries := graph.Labels(), []PatternSummary{}
+	labelled := func(ids []flow.ID) (names []string) {
+		for _, id := range ids {
+			names = append(names, labels[id])
 		}
-		if requirement.BudgetExhausted {
-			outcome += fmt.Sprintf("; the search used up its %d states", requirement.States)
+		return names
+	}
+	for _, pattern := range archetype.Of(graph) {
+		summary := PatternSummary{Kind: pattern.Kind, Wing: labelled(pattern.Wing)}
+		for _, branch := range pattern.Branches {
+			summary.Branches = append(summary.Branches, labelled(branch))
 		}
-		if !requirement.Accepted {
-			outcome = "refused: " + requirement.Message
-		}
-		requirements = append(requirements, []string{requirement.Name, requirement.Table, outcome})
+		summaries = append(summaries, summary)
 	}
-	writeTable(&text, requirements)
-	if len(s.Operations) == 0 {
-		return text.String()
-	}
-	operations := [][]string{{"ID", "KIND", "INPUTS", "FOR", "DOES"}}
-	for _, op := range s.Operations {
-		users := strings.Join(op.Requirements, ", ")
-		if len(op.Requirements) > usersToName {
-			users = fmt.Sprintf("%d requirements", len(op.Requirements))
-		}
-		operations = append(operations, []string{
-			op.ID, string(op.Kind), strings.Join(op.Inputs, " "), users, shorten(op.Description),
-		})
-	}
-	text.WriteString("\n")
-	writeTable(&text, operations)
-	fmt.Fprintf(&text, "\nEstimated cost on %s: %.0f%% of running each requirement alone.\n",
-		s.Engine, 100*s.Cost.Consolidated/s.Cost.Separate)
-	return text.String()
-}
-
-func writeTable(text *strings.Builder, rows [][]string) {
-	table := tabwriter.NewWriter(text, 0, 0, 2, ' ', 0)
-	for _, row := range rows {
-		for i, cell := range row {
-			row[i] = strings.Map(printable, cell)
-		}
-		_, _ = fmt.Fprintln(table, strings.Join(row, "\t")) // A Builder takes every write.
-	}
-	_ = table.Flush()
-}
-
-// printable keeps users' text from breaking the layout, or steering the terminal.
-func printable(character rune) rune {
-	if unicode.IsControl(character) {
-		return ' '
-	}
-	return character
-}
-
-func shorten(text string) string {
-	if characters := []rune(text); len(characters) > descriptionWidth {
-		return string(characters[:descriptionWidth-3]) + "..."
-	}
-	return text
+	return summaries
 }

@@ -159,7 +159,7 @@ func (s *site) work(graph *flow.Graph, marks physical.Watermarks) engine.Work {
 // Summary returns what `coal plan` shows.
 func (d *Design) Summary() format.Summary {
 	summary := format.Summary{
-		Engine: d.site.engine.Name(), Operations: format.Summarize(d.graph),
+		Engine: d.site.engine.Name(), Operations: format.Summarize(d.graph), Patterns: format.Patterns(d.graph),
 		Requirements: []format.RequirementSummary{}, Cost: d.cost,
 	}
 	for _, e := range d.entries {

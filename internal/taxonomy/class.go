@@ -18,7 +18,7 @@ const (
 	ManyToOne  Class = "N:1"
 	NoneToMany Class = "0:M"
 	ManyToMany Class = "N:M"
-	// PrimaryFlow gives at most one row for each row of one input, which probes the others.
+	// PrimaryFlow gives one row for each row of one input, with what it looks up for it.
 	PrimaryFlow Class = "primary flow"
 	Combinator  Class = "combinator"
 	Router      Class = "router"
@@ -48,7 +48,7 @@ func ClassOf(op flow.Operation) Class {
 	case *flow.SurrogateKey:
 		return PrimaryFlow
 	case *flow.Join:
-		if slices.ContainsFunc(op.Sides, func(side flow.Side) bool { return isPrimary(op, side) }) {
+		if _, found := PrimarySide(op); found {
 			return PrimaryFlow
 		}
 		return Combinator
@@ -57,14 +57,13 @@ func ClassOf(op flow.Operation) Class {
 	}
 }
 
-// isPrimary reports whether a row of one side finds at most one row of each other side.
-func isPrimary(join *flow.Join, primary flow.Side) bool {
-	reached := map[flow.Role]bool{primary.Role: true}
-	isProbed := func(side flow.Side) bool {
-		return !reached[side.Role] && join.ToOne(side, func(role flow.Role) bool { return reached[role] })
+// PrimarySide finds the side whose rows a join gives once each, because all the others are left joins to unique keys.
+func PrimarySide(join *flow.Join) (primary int, found bool) {
+	primary = slices.IndexFunc(join.Sides, func(side flow.Side) bool { return !side.Optional })
+	for i, side := range join.Sides {
+		if i != primary && (!side.Optional || !join.ToOne(side, func(flow.Role) bool { return true })) {
+			return 0, false
+		}
 	}
-	for next := slices.IndexFunc(join.Sides, isProbed); next >= 0; next = slices.IndexFunc(join.Sides, isProbed) {
-		reached[join.Sides[next].Role] = true
-	}
-	return !primary.Optional && len(reached) == len(join.Sides)
+	return primary, true
 }

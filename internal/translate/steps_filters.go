@@ -5,10 +5,8 @@ import (
 	"slices"
 
 	"coal.dev/coal/internal/expr"
+	"coal.dev/coal/internal/flow"
 )
-
-// failedCheck is the column of a quarantine table that names the step.
-const failedCheck = "failed_check"
 
 func (a *activity) filterRows() stream {
 	return a.in.then(a.filter(a.in.relation, a.scope(a.in.relation).condition(a.Filter)))
@@ -47,11 +45,11 @@ func (a *activity) check() stream {
 		message := expr.String(fmt.Sprintf("%s: a row fails the check %s", stepLabel(a.Name), a.Check.Condition))
 		return a.in.then(a.in.where(a.require(holds, expr.Bool(true), message)))
 	}
-	if a.in.has(failedCheck) {
-		panic(refusef("the quarantine needs the column %q for itself; drop or rename the input's first", failedCheck))
+	if a.in.has(flow.FailedCheck) {
+		panic(refusef("the quarantine needs the column %q for itself; drop or rename the input's first", flow.FailedCheck))
 	}
 	passing, failing := a.parted(a.in, a.Check.Condition)
-	a.send(a.Check.Quarantine, failing.setting(column{name: failedCheck, value: expr.String(a.Name)}))
+	a.send(a.Check.Quarantine, failing.setting(column{name: flow.FailedCheck, value: expr.String(a.Name)}))
 	return passing
 }
 
