@@ -153,6 +153,7 @@ func (s *site) work(graph *flow.Graph, marks physical.Watermarks) engine.Work {
 	return engine.Work{
 		Owner: s.owner(), Plan: physical.Build(graph, s.tables.Name).Since(marks),
 		Connections: connections, Warehouse: s.warehouse(), TimeZone: s.catalog.Zone.String(),
+		Policy: physical.Policy(s.spec.SchedulingPolicy),
 	}
 }
 

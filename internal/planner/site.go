@@ -83,6 +83,12 @@ func newSite(spec siteSpec) (*site, error) {
 	if s.limits.States < 1 {
 		return nil, errors.New("search.maxStates must be at least 1")
 	}
+	switch spec.SchedulingPolicy {
+	case "", v1alpha1.RoundRobin, v1alpha1.MinimumCost, v1alpha1.MinimumMemory:
+	default:
+		return nil, fmt.Errorf("schedulingPolicy %q is not one of RoundRobin, MinimumCost and MinimumMemory",
+			spec.SchedulingPolicy)
+	}
 	var err error
 	if s.engine, err = engineNamed(spec.Engine); err != nil {
 		return nil, err

@@ -86,8 +86,9 @@ func (c *cutter) makeRoom(steps ...*physical.Step) *stage {
 		return c.start()
 	}
 	last := c.stages[len(c.stages)-1]
-	sortsAgain := slices.ContainsFunc(last.steps, c.sorts) && slices.ContainsFunc(steps, c.sorts)
-	if !last.hasRoom(steps) || c.policy == physical.MinimumMemory && sortsAgain {
+	holdsTooMuch := c.policy == physical.MinimumMemory &&
+		slices.ContainsFunc(last.steps, c.sorts) && slices.ContainsFunc(steps, c.sorts)
+	if holdsTooMuch || !last.hasRoom(steps) {
 		return c.start()
 	}
 	return last
