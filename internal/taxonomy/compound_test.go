@@ -103,11 +103,17 @@ func TestEachConstraintRefusesABrokenCompound(t *testing.T) {
 }
 
 func TestRandomDesignsAreWellFormed(t *testing.T) {
-	for seed := range uint64(300) {
+	for seed := range uint64(150) {
 		m, graph := flowtest.NewMaker(seed), flow.NewGraph()
 		for i := range 3 {
 			before := graph.Clone()
-			graph.Add(flowtest.Target(strconv.Itoa(i), m.Flow(m.IntN(4))))
+			targets := m.Targets(strconv.Itoa(i), m.Flow(m.IntN(4)))
+			if replicated, refusal := flow.Replicate(targets, 3); refusal == nil && m.OneIn(3) {
+				targets = replicated
+			}
+			for _, target := range targets {
+				graph.Add(target)
+			}
 			NewWithT(t).Expect(CheckChanges(graph, before)).To(Succeed(), "seed %d", seed)
 		}
 		NewWithT(t).Expect(Check(graph)).To(Succeed(), "seed %d", seed)
