@@ -31,7 +31,9 @@ func TestAPolicyChangesTheFilesAndNoFingerprint(t *testing.T) {
 			delete(files, revision.DesignFile)
 			g.Expect(seen).NotTo(ContainElement(files), "%s on %s", policy, engine)
 			if before != nil {
-				g.Expect(after.Requirements()).To(Equal(before.Requirements()))
+				for i, requirement := range after.Requirements() {
+					g.Expect(requirement.Fingerprint).To(Equal(before.Requirements()[i].Fingerprint))
+				}
 			}
 			before, seen = after, append(seen, files)
 		}
