@@ -133,10 +133,10 @@ type Generate struct {
 	As string `json:"as"`
 
 	// From is a number, a date or timestamp such as 2024-01-01, or an expression such as current_date.
-	From intstr.IntOrString `json:"from"`
+	From *intstr.IntOrString `json:"from"`
 
 	// To is written as From is.
-	To intstr.IntOrString `json:"to"`
+	To *intstr.IntOrString `json:"to"`
 
 	// Step is a number, or an interval such as "1 month". The default is 1, or one day.
 	// +optional

@@ -2,6 +2,8 @@ package planner_test
 
 import (
 	"fmt"
+	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -49,8 +51,10 @@ func TestAMalformedFlowIsRefusedWithItsStep(t *testing.T) {
 		"{name: a, load: x.z}":                    `step "a": table name "x.z" must have`,
 		"{name: a, load: x}, {name: b, load: x}":  `step "b": step "a" loads table "x" already`,
 
-		"{name: a, inputs: [read, read], drop: [id]}":                  `step "a": this drop takes one input`,
-		"{name: a, drop: [id]}, {name: b, inputs: [read], drop: [id]}": `step "a": it leads nowhere`,
+		"{name: a, inputs: [read, read], drop: [id]}":                                              `step "a": this drop takes one input`,
+		"{name: a, drop: [id]}, {name: b, inputs: [read], drop: [id]}":                             `step "a": it leads nowhere`,
+		"{name: a, check: {condition: id > 0, quarantine: q}}, {name: b, inputs: [read], load: x}": `step "a": it leads nowhere`,
+
 		"{name: a, route: [{name: r, condition: 'true'}]}":             `step "a": route "r" leads nowhere`,
 		"{name: a, route: [{name: read, otherwise: true}]}":            `step "a": the name "read" is repeated`,
 		"{name: a, route: [{name: r, table: r}]}":                      `step "a": route "r": a route needs exactly one`,
@@ -115,6 +119,7 @@ func TestABadVerbIsRefusedWithItsStep(t *testing.T) {
 	for steps, cause := range map[string]string{
 		"{name: a, generate: {as: d, from: 2024-02-30, to: 2024-03-01}}": `step "a": from: invalid input for type date`,
 		"{name: a, generate: {as: d, from: 1, to: 2024-03-01}}":          `step "a": generate cannot count from integer to date`,
+		"{name: a, generate: {as: d, from: -5}}":                         `step "a": generate needs as, from and to`,
 		"{name: a, generate: {as: d, from: 1, to: 2, step: 0}}":          "cannot be zero",
 		readOrders + "{name: f, select: ['id::float8 as f']}, {name: a, surrogateKey: {columns: [f], as: k, lookup: l}}": `step ` +
 			`"a": column "f": a float or a quotient is not exact enough`,
@@ -178,6 +183,24 @@ func TestFlowsShareTheirStepsWhateverTheyCallThem(t *testing.T) {
 		design.only(t, flow.KindWindow, "a", "b")
 		design.only(t, flow.KindSurrogateKey, "a", "b")
 	})
+}
+
+func TestTheManualsFlowsAreAccepted(t *testing.T) {
+	page, err := os.ReadFile("../../docs/flows.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	blocks := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(string(page), -1)
+	header, _, _ := strings.Cut(blocks[0][1], "    - {name: valid")
+	for _, manifest := range []string{blocks[0][1], header + blocks[1][1]} {
+		var requirement v1alpha1.InformationRequirement
+		if err := yaml.UnmarshalStrict([]byte(manifest), &requirement); err != nil {
+			t.Fatal(err)
+		}
+		if got := plan(t, nil, requirement).Requirements()[0]; !got.Accepted {
+			t.Error(got.Message)
+		}
+	}
 }
 
 // Written out, each of these flows would double with every step. # stands for a step's number, and @ for the last.

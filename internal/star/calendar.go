@@ -60,8 +60,8 @@ func (c calendar) table() Table {
 	}
 	days := v1alpha1.Step{Name: "days", Generate: &v1alpha1.Generate{
 		As:   "day",
-		From: intstr.FromString(fmt.Sprintf("%04d-01-01", c.years.FirstYear)),
-		To:   intstr.FromString(fmt.Sprintf("%04d-12-31", c.years.LastYear)),
+		From: new(intstr.FromString(fmt.Sprintf("%04d-01-01", c.years.FirstYear))),
+		To:   new(intstr.FromString(fmt.Sprintf("%04d-12-31", c.years.LastYear))),
 	}}
 	return Table{
 		Target: v1alpha1.Target{Table: c.name}, Flow: append([]v1alpha1.Step{days}, withUnknown(members, unknown)...),

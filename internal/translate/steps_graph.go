@@ -57,10 +57,7 @@ func (g *stepGraph) declare(a *activity, mainTable string) {
 		given = append(given, route.Name)
 	}
 	for _, name := range given {
-		switch {
-		case name == "" || len(name) > maxNameBytes || strings.ContainsRune(name, 0):
-			panic(refusef("the name %q must have from 1 to %d bytes, and no NUL", name, maxNameBytes))
-		case g.makers[name] != nil:
+		if checkName("the name", name); g.makers[name] != nil {
 			panic(refusef("the name %q is repeated; each step and route needs its own", name))
 		}
 		g.makers[name] = a
@@ -146,7 +143,7 @@ func (g *stepGraph) checkUse(a *activity, mainTable string) {
 			panic(refusef("route %q leads nowhere: no step reads it, and it has no table", route.Name))
 		}
 	}
-	if !g.read[a.Name] && len(a.Route)+len(tablesOf(a.Step)) == 0 {
+	if !g.read[a.Name] && len(a.Route) == 0 && a.Load == "" {
 		panic(refusef("it leads nowhere: no step reads it, and only the last step loads the target"))
 	}
 	if key := a.SurrogateKey; key != nil && (key.Lookup == mainTable || g.loaders[key.Lookup] != nil) {

@@ -47,6 +47,9 @@ func (a *activity) lookup() stream {
 	}
 	table := a.inputs[1]
 	taken := distinctNames(a.scope(table.relation).items(spec.Columns))
+	if slices.Contains(spec.Columns, "*") { // The rows have the columns of using already.
+		taken = slices.DeleteFunc(taken, func(c column) bool { return slices.Contains(spec.Using, c.name) })
+	}
 	table, values := table.holding(survivesNull, relation{columns: taken}.values()...)
 	q, matches := a.matches(spec.Match, table.relation)
 	if matches.columns = nil; a.hasOneMatch(matches) {

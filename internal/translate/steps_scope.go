@@ -158,9 +158,7 @@ func (s stepScope) star(path []string) []column {
 
 // defined binds the expression of a column. One that only copies another keeps its trail.
 func (b binder) defined(name string, node *pg.Node) column {
-	if name == "" {
-		panic(refusef("a column needs a name"))
-	}
+	checkName("column name", name)
 	value := b.operand(node)
 	result := column{name: name, value: value.concrete(), untyped: value.untyped}
 	if reference := node.GetColumnRef(); reference != nil {
@@ -198,16 +196,4 @@ func reference(path ...string) *pg.Node {
 		fields = append(fields, pg.MakeStrNode(part))
 	}
 	return pg.MakeColumnRefNode(fields, 0)
-}
-
-// distinctNames refuses a name that a step gives twice.
-func distinctNames(columns []column) []column {
-	seen := map[string]bool{}
-	for _, c := range columns {
-		if seen[c.name] {
-			panic(refusef("column %q is named more than once; give each a name of its own", c.name))
-		}
-		seen[c.name] = true
-	}
-	return columns
 }

@@ -32,7 +32,7 @@ func (a *activity) read(name string) stream {
 // generateRows is generate_series, except that dates with a step of days or months stay dates.
 func (a *activity) generateRows() stream {
 	spec := a.Generate
-	a.needs("as", spec.As != "")
+	a.needs("as, from and to", spec.As != "" && spec.From != nil && spec.To != nil)
 	ends := []operand{
 		within("from", func() operand { return a.bound(spec.From.String()) }),
 		within("to", func() operand { return a.bound(spec.To.String()) }),
@@ -53,6 +53,7 @@ func (a *activity) generateRows() stream {
 	if dates && s.by.microseconds == 0 {
 		value = a.convertTime(value, expr.Date)
 	}
+	checkName("column name", spec.As)
 	rows.columns = []column{{name: spec.As, value: value}}
 	return stream{relation: rows.materialize(everything)}
 }

@@ -56,6 +56,7 @@ func (s stream) bounded() stream {
 
 // setting adds a column, or replaces the one of that name.
 func (s stream) setting(c column) stream {
+	checkName("column name", c.name)
 	s.columns = slices.Clone(s.columns)
 	at := slices.IndexFunc(s.columns, func(other column) bool { return other.name == c.name })
 	switch {

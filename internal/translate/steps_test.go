@@ -23,7 +23,7 @@ func TestASideTableHasTheWatermarkOnlyIfItHasTheSameValues(t *testing.T) {
 		read + check + "{name: out, select: [x + 1 as x]}":                                   nil,
 		read + check + "{name: out, select: [y as x]}":                                       nil,
 		read + check + "{name: out, aggregate: {measures: [{name: x, expression: max(x)}]}}": nil,
-		read + check + "{name: other, source: b}":                                            nil,
+		read + check + "{name: l, load: l}, {name: other, source: b}":                        nil,
 		read + "{name: narrow, select: [a.y]}, " + check + "{name: out, select: [y as x]}":   nil,
 		read + check + "{name: shift, select: [x + 1 as x]}, {name: l, load: l}, " +
 			"{name: again, check: {condition: x > 0, quarantine: q}}": {"l"},

@@ -123,16 +123,29 @@ func (r relation) checkTable() {
 	if len(r.columns) == 0 || len(r.columns) > maxColumns {
 		panic(refusef("a table needs from 1 to %d columns, and this has %d", maxColumns, len(r.columns)))
 	}
-	seen := map[string]bool{}
 	for _, column := range r.columns {
-		switch column.checkReadable(); {
-		case seen[column.name]:
-			panic(refusef("column %q is named more than once; give each a name of its own", column.name))
-		case column.name == "" || len(column.name) > maxNameBytes || strings.ContainsRune(column.name, 0):
-			panic(refusef("column name %q must have from 1 to %d bytes, and no NUL", column.name, maxNameBytes))
-		}
-		seen[column.name] = true
+		column.checkReadable()
+		checkName("column name", column.name)
 	}
+	distinctNames(r.columns)
+}
+
+func checkName(what, name string) {
+	if name == "" || len(name) > maxNameBytes || strings.ContainsRune(name, 0) {
+		panic(refusef("%s %q must have from 1 to %d bytes, and no NUL", what, name, maxNameBytes))
+	}
+}
+
+// distinctNames refuses a name that is given twice.
+func distinctNames(columns []column) []column {
+	seen := map[string]bool{}
+	for _, c := range columns {
+		if seen[c.name] {
+			panic(refusef("column %q is named more than once; give each a name of its own", c.name))
+		}
+		seen[c.name] = true
+	}
+	return columns
 }
 
 func (t *translation) source(name string) Source {

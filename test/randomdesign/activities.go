@@ -164,7 +164,8 @@ func (v variation) join(p *pipeline, s stream) stream {
 
 func (v variation) generate(p *pipeline, s stream) stream {
 	last := 1 + v.number("last", 3)
-	series := p.add(v1alpha1.Step{Generate: &v1alpha1.Generate{As: "v", To: intstr.FromInt(last)}}, "")
+	generate := &v1alpha1.Generate{As: "v", From: new(intstr.FromInt(0)), To: new(intstr.FromInt(last))}
+	series := p.add(v1alpha1.Step{Generate: generate}, "")
 	join, replaced := &v1alpha1.Join{}, map[string]string{"b": "v"}
 	join.Condition = v.fill(bare, "v ~ a")
 	rows := fmt.Sprintf("%s%s join generate_series(0, %d) v on %s", selectAll(replaced), s.from(), last, join.Condition)

@@ -288,7 +288,7 @@
     - {name: countries, source: country}
     - {name: read, source: visit}
     - {name: initial, derive: [{name: name, expression: "case page when 'home' then 'France' when 'cart' then 'Peru' end"}]}
-    - {name: code, inputs: [initial, countries], lookup: {using: [name], columns: [code, continent]}}
+    - {name: code, inputs: [initial, countries], lookup: {using: [name], columns: ["*"]}}
   rows: |
     select *, case page when 'home' then 'France' when 'cart' then 'Peru' end as name,
            case page when 'home' then 'FR' end as code, case page when 'home' then 'Europe' end as continent
