@@ -8,18 +8,18 @@ import (
 	"coal.dev/coal/internal/taxonomy"
 )
 
-// lowerWatermark moves a watermark one step past an operation that no other filter passes, and reports whether there
-// was one to move. Every reader of the operation must have that watermark. It then stays one operation, so they still
-// see the same sample or the same ties, and it only spares work on rows that none of them would keep.
+// lowerWatermark moves a watermark one step past a fork, or an operation that no other filter passes, and reports
+// whether there was one to move. Every reader of the operation must have that watermark. It then stays one operation,
+// so they still see the same sample or the same ties, and it only spares work on rows that none of them would keep.
 func lowerWatermark(graph *flow.Graph) bool {
 	for _, op := range graph.Operations() {
 		readers, common := watermarksOn(graph.Node(op.ID()).Consumers)
 		for _, watermark := range common {
-			below, passes := watermarkBelow(op, watermark)
+			lowered, passes := passWatermark(op, watermark)
 			if !passes {
 				continue
 			}
-			lowered, replacements := around(op, []*expr.Expr{below}, nil), []flow.Replacement{}
+			var replacements []flow.Replacement
 			for _, reader := range readers {
 				rest := expr.Without(reader.Predicates, []*expr.Expr{watermark})
 				replacements = append(replacements, flow.Replacement{Old: reader, By: lowered.Filtered(rest)})
@@ -44,6 +44,14 @@ func watermarksOn(consumers []flow.Operation) (filters []*flow.Filter, common []
 		filters = append(filters, filter)
 	}
 	return filters, common
+}
+
+// passWatermark returns what stands for an operation under a watermark, with that moved into it or below it.
+func passWatermark(op flow.Operation, watermark *expr.Expr) (flow.Rewrite, bool) {
+	if below, passes := watermarkBelow(op, watermark); passes {
+		return around(op, []*expr.Expr{below}, nil), true
+	}
+	return PushDown(flow.NewFilter(op, watermark))
 }
 
 // watermarkBelow restates a watermark over an operation's input, if it keeps the same rows of the result there.

@@ -49,6 +49,7 @@ func TestAWatermarkGoesAsFarDownAsIsRight(t *testing.T) {
 	lookup := flow.NewJoin([]flow.Side{
 		{Role: "r", Input: keyed}, {Role: "s", Input: other, Optional: true, On: []*expr.Expr{on}},
 	}, nil).Op
+	joined := flow.NewJoin([]flow.Side{{Role: "r", Input: source}, {Role: "s", Input: other}}, []*expr.Expr{on}).Op
 	union, united := flow.NewUnion([]flow.Branch{
 		{Input: keyed, Columns: []expr.ColumnID{a.Column(), keyed.Generated()}},
 		{Input: keyed, Columns: []expr.ColumnID{a.Column(), keyed.Generated()}},
@@ -61,22 +62,24 @@ func TestAWatermarkGoesAsFarDownAsIsRight(t *testing.T) {
 		column  expr.ColumnID
 		reaches bool
 	}{
-		"surrogate key":          {keyed, a.Column(), true},
-		"lookup of keyed rows":   {lookup, "r/r:a", true},
-		"union of keyed rows":    {union, united[0], true},
-		"series":                 {series, a.Column(), true},
-		"sample":                 {flow.NewFilter(source, coin), a.Column(), true},
-		"volatile function":      {flow.NewFunction(source, coin), a.Column(), true},
-		"float sums by it":       {flow.NewAggregate(source, []*expr.Expr{a}, []flow.Measure{floatSum}), a.Column(), true},
-		"numbers per its value":  {window(numbers, a, flow.Ordering{Value: id}), a.Column(), true},
-		"numbers, newest first":  {window(numbers, b, newest), a.Column(), true},
-		"numbers, oldest first":  {window(numbers, b, flow.Ordering{Value: a}), a.Column(), false},
-		"numbers, NULL first":    {window(numbers, b, nullFirst), a.Column(), false},
-		"count of the partition": {window(count, b, newest), a.Column(), false},
-		"the key's own number":   {keyed, keyed.Generated(), false},
-		"the series' position":   {series, series.Position, false},
-		"a measure":              {last, last.ColumnOf(last.Measures[0]), false},
-		"limit":                  {flow.NewLimit(source, []flow.SortKey{{Column: id.Column()}}, 0, 2), a.Column(), false},
+		"surrogate key":           {keyed, a.Column(), true},
+		"lookup of keyed rows":    {lookup, "r/r:a", true},
+		"union of keyed rows":     {union, united[0], true},
+		"join":                    {joined, "r/r:a", true},
+		"optional side of a join": {lookup, "s/s:a", false},
+		"series":                  {series, a.Column(), true},
+		"sample":                  {flow.NewFilter(source, coin), a.Column(), true},
+		"volatile function":       {flow.NewFunction(source, coin), a.Column(), true},
+		"float sums by it":        {flow.NewAggregate(source, []*expr.Expr{a}, []flow.Measure{floatSum}), a.Column(), true},
+		"numbers per its value":   {window(numbers, a, flow.Ordering{Value: id}), a.Column(), true},
+		"numbers, newest first":   {window(numbers, b, newest), a.Column(), true},
+		"numbers, oldest first":   {window(numbers, b, flow.Ordering{Value: a}), a.Column(), false},
+		"numbers, NULL first":     {window(numbers, b, nullFirst), a.Column(), false},
+		"count of the partition":  {window(count, b, newest), a.Column(), false},
+		"the key's own number":    {keyed, keyed.Generated(), false},
+		"the series' position":    {series, series.Position, false},
+		"a measure":               {last, last.ColumnOf(last.Measures[0]), false},
+		"limit":                   {flow.NewLimit(source, []flow.SortKey{{Column: id.Column()}}, 0, 2), a.Column(), false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			written := checked(c.op, c.column, 2)
@@ -104,6 +107,21 @@ func TestOnlyAWatermarkOfAllItsReadersPassesASurrogateKey(t *testing.T) {
 		normal := NormalizeAll(checked(keyed, "r:a", watermarked))
 		if slices.ContainsFunc(normal, func(target *flow.Target) bool { return !flow.Feeds(keyed, target) }) {
 			t.Errorf("with %d of 2 watermarks, the key sees other rows:\n%s", watermarked, flowtest.Print(normal[0]))
+		}
+	}
+}
+
+func TestChecksShareTheWorkBeforeThem(t *testing.T) {
+	for seed := range uint64(200) {
+		m := flowtest.NewMaker(seed)
+		rows := m.Filtered(m.Function(m.Join(m.Aggregate(m.Source()), m.Source())))
+		costly := func(targets ...*flow.Target) int {
+			return len(slices.DeleteFunc(flow.Operations(targets...), func(op flow.Operation) bool {
+				return op.Kind() != flow.KindJoin && op.Kind() != flow.KindAggregate
+			}))
+		}
+		if normal := NormalizeAll(m.Targets("t", rows)); costly(normal...) > 2 {
+			t.Fatalf("seed %d: the targets have %d joins and aggregates", seed, costly(normal...))
 		}
 	}
 }

@@ -21,7 +21,7 @@ func NormalizeAll(targets []*flow.Target) []*flow.Target {
 }
 
 func normalized(targets []*flow.Target) *flow.Graph {
-	normal, transform := flow.NewGraph(), flow.Transform(normalize)
+	normal, transform := flow.NewGraph(), forksOf(targets).normalizer()
 	for _, target := range targets {
 		normal.Add(flow.AsTarget(transform(target)))
 	}
@@ -29,25 +29,32 @@ func normalized(targets []*flow.Target) *flow.Graph {
 	return normal
 }
 
-func normalize(op flow.Operation, transform func(flow.Operation) flow.Rewrite) (flow.Rewrite, bool) {
-	if _, isResult := op.(*flow.Result); isResult {
-		return flow.Keep(op), true
+// normalize moves nothing into an input that is closed.
+func normalize(
+	op flow.Operation, transform func(flow.Operation) flow.Rewrite, closed func(flow.Operation) bool,
+) flow.Rewrite {
+	if op.Kind() == flow.KindResult {
+		return flow.Keep(op)
 	}
 	// Filters go down first, so that a join has its conditions before it is merged with its inputs.
-	next, changed := PushDown(op)
+	var next flow.Rewrite
+	changed := false
+	if filter, isFilter := op.(*flow.Filter); !isFilter || !closed(filter.Input) {
+		next, changed = PushDown(op)
+	}
 	if !changed {
 		next = flow.Rebuild(op, transform)
 		changed = next.Op.ID() != op.ID()
 	}
 	for _, input := range op.Inputs() {
-		if !changed {
+		if !changed && !closed(input) {
 			next, changed = Combine(op, input)
 		}
 	}
 	if !changed {
-		return flow.Keep(op), true
+		return flow.Keep(op)
 	}
-	return next.Then(transform(next.Op)), true
+	return next.Then(transform(next.Op))
 }
 
 // Unfolder returns a function that gives a join as one join of all the tables under it, with their filters, however
@@ -57,7 +64,7 @@ func Unfolder() func(flow.Operation) flow.Rewrite {
 		if flow.Unfiltered(op).Kind() != flow.KindJoin {
 			return flow.Keep(op), true
 		}
-		return normalize(op, transform)
+		return normalize(op, transform, func(flow.Operation) bool { return false }), true
 	})
 }
 
