@@ -26,7 +26,7 @@ type admission struct {
 	order []*entry
 }
 
-// admitAll accepts or refuses entries, in their order of priority, and returns them in the order in which to merge them.
+// admitAll accepts or refuses entries, which are by priority, and returns them in the order in which to merge them.
 func (s *site) admitAll(entries []*entry, previous, merged map[string]*entry) []*entry {
 	a := &admission{site: s, merged: merged, claimants: map[string][]*entry{}, sizes: cost.NewEstimator()}
 	for _, e := range entries {

@@ -1,6 +1,7 @@
 package planner_test
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -180,4 +181,16 @@ func TestAStarAsksItsSourceOnlyForNewFacts(t *testing.T) {
 	work := planned.Since(physical.Watermarks{"fact_orders": expr.Int(7)}).Work([]string{"star:fact_orders"})
 	NewWithT(t).Expect(work.Plan.Reads()).To(ContainElement(And(
 		HaveField("Table.Name", "orders"), HaveField("After", ConsistOf(HaveField("Column.Name", "id"))))))
+}
+
+// The fixture has calls of user-defined functions, and a star that serves a refused requirement's last good spec.
+func TestAStoredStarOpensWholeAndStartsNoRun(t *testing.T) {
+	g := NewWithT(t)
+	stored, err := os.ReadFile("testdata/design-v1-star.json")
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(fingerprintsOf(decode(t, stored))).To(Equal(map[string]string{
+		"star:dim_country": "0c7b04caa16be001ccfe6a1f64af7d84",
+		"caller":           "5dce965280ff0ecf06a0e527b20fa69b",
+		"star:fact_orders": "c82b5f86db845ea94def578b7a905c2a",
+	}))
 }

@@ -168,7 +168,8 @@ func (f *fact) computed(columns *layout, rows *pipeline) []output {
 	column := func(reference translate.Reference) string { return rows.value(f.attributeOf(reference)) }
 	for _, namesakes := range sorted(f.measures) {
 		first := namesakes[0]
-		if !columns.taken[first.Measure] && !slices.ContainsFunc(namesakes, func(m measure) bool { return m.Key != first.Key }) {
+		differs := func(m measure) bool { return m.Key != first.Key }
+		if !columns.taken[first.Measure] && !slices.ContainsFunc(namesakes, differs) {
 			outputs = append(outputs, output{columns.place("measure\x02"+first.Measure, first.Measure, ""), first.SQL(column)})
 			continue
 		}

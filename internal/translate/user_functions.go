@@ -38,7 +38,8 @@ func userDefined(declared *expr.Function) function {
 		values := t.fit(args, parameters)
 		switch {
 		case values == nil:
-			panic(refusef("function %s takes (%s), and is given (%s)", declared.Name, strings.Join(words, ", "), typeNames(args)))
+			panic(refusef("function %s takes (%s), and is given (%s)",
+				declared.Name, strings.Join(words, ", "), typeNames(args)))
 		case declared.Deterministic:
 			return declared.Call("", values...)
 		default:

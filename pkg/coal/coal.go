@@ -26,6 +26,8 @@ type Requirement struct {
 	BudgetExhausted bool
 	// Ephemeral means that it is accepted and has no table, only a name for others to read.
 	Ephemeral bool
+	// Generated means that it loads a table of the star schema. It comes and goes with the dimensional requirements.
+	Generated bool
 }
 
 // Plan merges requirements by name, each after those whose tables it reads. An error means that the EtlDesign is
@@ -79,6 +81,7 @@ func (d *Design) Requirements() []Requirement {
 			Name: r.Name, Accepted: r.Accepted, Message: r.Message, Operations: r.Operations, Reused: r.Reused,
 			BudgetExhausted: r.BudgetExhausted,
 			Ephemeral:       r.Ephemeral,
+			Generated:       r.Generated,
 		})
 	}
 	return requirements
