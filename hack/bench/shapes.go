@@ -16,13 +16,11 @@ var shapes = []shape{
 			left join supplier on s_suppkey = l_suppkey`,
 	}},
 	{"Fork", map[string]string{
-		"by_part": `select l_partkey, sum(l_extendedprice) as price from lineitem where l_shipmode <> 'AIR' group by 1`,
-		"by_offer": `select l_partkey, l_suppkey, sum(l_quantity) as quantity from lineitem
-			where l_shipdate > date '1992-07-01' group by 1, 2`,
+		"by_part":  "select l_partkey, sum(l_extendedprice) as price from lineitem group by 1",
+		"by_offer": "select l_partkey, l_suppkey, sum(l_quantity) as quantity from lineitem group by 1, 2",
 		"by_offer_and_status": `select l_partkey, l_suppkey, l_linestatus, max(l_discount) as discount from lineitem
-			where l_tax > 0 group by 1, 2, 3`,
-		"by_supplier": `select l_suppkey, count(*) as lines from lineitem where l_quantity > 5 group by 1`,
-		"by_supplier_and_flag": `select l_suppkey, l_returnflag, min(l_receiptdate) as first from lineitem
-			where l_linenumber < 7 group by 1, 2`,
+			where l_shipmode <> 'AIR' group by 1, 2, 3`,
+		"by_supplier":          "select l_suppkey, count(*) as lines from lineitem where l_linenumber <> 7 group by 1",
+		"by_supplier_and_flag": "select l_suppkey, l_returnflag, min(l_receiptdate) as first from lineitem group by 1, 2",
 	}},
 }
