@@ -70,3 +70,14 @@ func TestARedundantFlowKeepsItsKeysQuarantineAndWatermark(t *testing.T) {
 	p.edit("safe.yaml", "items > 0", "items > random()")
 	p.Expect(p.coal(1, "plan")).To(complaining(`safe was refused: with redundancy.*random\(\)`))
 }
+
+func TestReplicasBreakTiesOnAnEnum(t *testing.T) {
+	p := newProject(t)
+	p.exec(`create type size as enum ('small', 'large'); alter table orders add size size default 'small';
+		insert into orders values (2, 1, 'large')`)
+	p.edit("design.yaml", "{name: items, type: integer}", "{name: items, type: integer}, {name: size, type: text}")
+	p.require("ids", "select size from orders order by id desc limit 1")
+	p.edit("ids.yaml", "sql:", "redundancy: 3, sql:")
+	p.coal(0, "run")
+	p.Expect(p.rows("ids")).To(Equal("large"))
+}
