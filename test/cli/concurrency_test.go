@@ -16,12 +16,12 @@ const (
 )
 
 // stalledRun publishes once, adds an order, and starts a second run that waits on a lock until it is released.
-func (p *project) stalledRun(lock string) (run *process, release func()) {
+func (p *project) stalledRun(lock string, arguments ...string) (run *process, release func()) {
 	p.coal(0, "run")
 	p.exec("insert into orders values (3, 1)")
 	holder := p.connect()
 	p.Expect(holder.Exec(p.t.Context(), "begin; lock table "+lock)).Error().NotTo(HaveOccurred())
-	run = p.start("run", "-f", p.folder)
+	run = p.start(append([]string{"run", "-f", p.folder}, arguments...)...)
 	p.Eventually(p.query).
 		WithArguments("select pid from pg_stat_activity where datname = current_database() and wait_event = 'relation'").
 		ShouldNot(BeEmpty())

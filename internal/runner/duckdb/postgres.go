@@ -45,7 +45,7 @@ func (e *execution) extractPostgres(ctx context.Context, step *physical.Step, re
 	return conn.Exec(ctx, "COMMIT").Close()
 }
 
-// orderedAlike lists, for a declared kind, the stored types that PostgreSQL orders as DuckDB does once it has read them.
+// orderedAlike lists, for a declared kind, the stored types that PostgreSQL orders as DuckDB will.
 var orderedAlike = func() map[expr.Kind][]uint32 {
 	exact := []uint32{pgtype.Int2OID, pgtype.Int4OID, pgtype.Int8OID, pgtype.NumericOID}
 	wallClock := []uint32{pgtype.DateOID, pgtype.TimestampOID}

@@ -28,7 +28,8 @@ func (m merging) apply(ctx context.Context) (int64, error) {
 }
 
 func (l *load) sameKey() string {
-	return strings.Join(mapped(l.Keys, func(key string) string { return "t." + quote(key) + " = s." + quote(key) }), " and ")
+	equalities := mapped(l.Keys, func(key string) string { return "t." + quote(key) + " = s." + quote(key) })
+	return strings.Join(equalities, " and ")
 }
 
 func (l *load) differs() string {
