@@ -153,9 +153,6 @@ func (w Watermarks) passing(predicate *expr.Expr) (rows demand) {
 	return rows
 }
 
-// widestOffset exceeds that of any time zone.
-const widestOffset = 16 * time.Hour
-
 // past returns a demand for at least the rows in which a value is greater than a constant.
 func past(value, mark *expr.Expr) demand {
 	if value == nil || mark == nil {
@@ -173,7 +170,7 @@ func past(value, mark *expr.Expr) demand {
 	case op == expr.Truncate: // It never makes a time later.
 		return past(from, mark)
 	case op == expr.ToLocal || op == expr.FromLocal:
-		return past(from, expr.Time(kind, mark.Time().Add(-widestOffset)))
+		return past(from, beforeConversion(value, mark.Time()))
 	case op != expr.Cast:
 		return nil
 	case to.Kind == expr.Date && kind == expr.Timestamp:
@@ -185,4 +182,22 @@ func past(value, mark *expr.Expr) demand {
 	default:
 		return nil
 	}
+}
+
+// beforeConversion returns a constant that the argument of a ToLocal or FromLocal is past if the result is past a
+// time. Around a change of the clocks, that takes the more cautious of the two offsets.
+func beforeConversion(conversion *expr.Expr, mark time.Time) *expr.Expr {
+	zone, err := time.LoadLocation(conversion.Args()[0].Value())
+	if err != nil {
+		return nil
+	}
+	var candidates []time.Time
+	for days := -2; days <= 2; days++ {
+		_, east := mark.AddDate(0, 0, days).In(zone).Zone()
+		if conversion.Op() == expr.ToLocal {
+			east = -east
+		}
+		candidates = append(candidates, mark.Add(time.Duration(east)*time.Second))
+	}
+	return expr.Time(conversion.Args()[1].Type().Kind, slices.MinFunc(candidates, time.Time.Compare))
 }

@@ -118,13 +118,26 @@ func TestAWatermarkOnATimeBoundsTheColumnThatItIsCutFrom(t *testing.T) {
 		"paid_at":                           "orders.paid_at > 2024-05-06 00:00:00",
 		"paid_at::date":                     "orders.paid_at > 2024-05-06 23:59:59.999999",
 		"date_trunc('month', paid_at)":      "orders.paid_at > 2024-05-06 00:00:00",
-		"paid_at at time zone 'Asia/Tokyo'": "orders.paid_at > 2024-05-05 08:00:00",
+		"paid_at at time zone 'Asia/Tokyo'": "orders.paid_at > 2024-05-05 15:00:00",
 		"placed::timestamp":                 "orders.placed > 2024-05-06",
 		"paid_at + interval '1 day'":        "",
 	} {
 		got := bounds(t, "2024-05-06", appending("a", "w", fmt.Sprintf("sql: %q", "select "+value+" as w from orders")))
 		if got != want {
 			t.Errorf("%s: got %q, want %q", value, got, want)
+		}
+	}
+}
+
+func TestAWatermarkLosesNoRowWhenTheClocksChange(t *testing.T) {
+	// Madrid's went back from 03:00 to 02:00, at 01:00 UTC.
+	for value, want := range map[string][2]string{
+		"paid_at at time zone 'Europe/Madrid'":           {"2024-10-27 02:30:00", "paid_at > 2024-10-27 00:30:00"},
+		"placed::timestamp at time zone 'Europe/Madrid'": {"2024-10-27 22:30:00", "placed > 2024-10-27"},
+	} {
+		got := bounds(t, want[0], appending("a", "w", fmt.Sprintf("sql: %q", "select "+value+" as w from orders")))
+		if got != "orders."+want[1] {
+			t.Errorf("%s: got %q, want %q", value, got, want[1])
 		}
 	}
 }
