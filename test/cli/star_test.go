@@ -10,12 +10,14 @@ import (
 const starExample = "../../examples/star/"
 
 func TestTheExampleLoadsAStarTwice(t *testing.T) {
-	onEachEngine(t, func(p *project, engine string) {
+	onEachEngine(t, func(p *project, run func(int, ...string) output) {
+		for _, own := range []string{"design.yaml", "ids.yaml", "total.yaml"} {
+			p.remove(own)
+		}
 		p.secret("store", p.uri)
 		load := func(status int, at string, arguments ...string) output {
 			p.THelper()
-			arguments = append(arguments, "--engine", engine, "--at", at, "-f", starExample, "-f", p.path("store.yaml"))
-			return p.start(append([]string{"run"}, arguments...)...).exits(status)
+			return run(status, append(arguments, "--at", at, "-f", starExample)...)
 		}
 		change := func(file string) {
 			script, err := os.ReadFile(starExample + file)
@@ -45,10 +47,8 @@ func TestTheExampleLoadsAStarTwice(t *testing.T) {
 		p.Expect(p.query("select id, failed_check from marts.sale_rejected")).To(Equal("4,priced 8,priced"))
 		p.Expect(p.rows("revenue_by_city")).To(Equal("Nice,16.50 Porto,4.00 Turku,2.00"))
 
-		if engine == "duckdb" {
-			p.Expect(load(1, "2026-03-05T02:00:00Z", "--full-refresh", "fact-sale")).
-				To(complaining("fact-sale failed: .*quantity"))
-			p.Expect(p.query("select count(*) from marts.fact_sale")).To(Equal("6"))
-		}
+		p.Expect(load(1, "2026-03-05T02:00:00Z", "--full-refresh", "fact-sale")).
+			To(complaining("fact-sale failed: .*quantity"))
+		p.Expect(p.query("select count(*) from marts.fact_sale")).To(Equal("6"))
 	})
 }
