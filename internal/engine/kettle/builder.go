@@ -14,7 +14,7 @@ import (
 type builder struct {
 	work           engine.Work
 	transformation *transformation
-	presorted      map[port]bool
+	placement
 	// step is the one being built.
 	step *physical.Step
 	// outputs may have more columns than their steps' fields.
@@ -27,7 +27,7 @@ func build(work engine.Work, stage *stage) (element, error) {
 	b := &builder{
 		work:           work,
 		transformation: &transformation{name: stage.name, description: generatedFrom(work), heap: heapFor(work.Policy)},
-		presorted:      stage.presorted,
+		placement:      stage.placement,
 		outputs:        map[*physical.Step]stream{},
 	}
 	var err error

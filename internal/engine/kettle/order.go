@@ -30,7 +30,7 @@ func (d *derived) sortInOrder(rows stream, partition []column, order []flow.Sort
 		keys = append(keys, sortKey{by, key.Descending})
 	}
 	rows = d.formulas("keys", rows, d.list...)
-	if len(keys) == 0 || d.presorted[port{d.step, 0}] {
+	if len(keys) == 0 || d.presorted(port{d.step, 0}) {
 		return rows
 	}
 	return d.sort("sort", rows, keys)

@@ -40,7 +40,7 @@ func (r *rehearsal) shuffled(rows []row) []row {
 func (r *rehearsal) sorted(step *physical.Step, input int, fields []string) []row {
 	rows := r.rows[step.Inputs[input]]
 	r.Expect(namesOf(step.Inputs[input].Fields)).To(ContainElements(distinct(fields)), step.Name)
-	if !r.presorted[port{step, input}] {
+	if !r.presorted(port{step, input}) {
 		return slices.SortedStableFunc(slices.Values(r.shuffled(rows)), by(fields))
 	}
 	r.Expect(slices.IsSortedFunc(rows, by(fields))).To(BeTrue(), "input %d of %s, by %s", input, step.Name, fields)
@@ -95,11 +95,22 @@ func (r *rehearsal) run(step *physical.Step) []row {
 		})
 	case *physical.Window:
 		if len(action.Order) > 0 {
-			r.Expect(r.presorted[port{step, 0}]).To(BeFalse(), step.Name)
+			r.Expect(r.presorted(port{step, 0})).To(BeFalse(), step.Name)
 		}
 		return r.sorted(step, 0, action.Partition)
 	default:
 		return r.shuffled(slices.Concat(mapped(step.Inputs, func(input *physical.Step) []row { return r.rows[input] })...))
+	}
+}
+
+func (r *rehearsal) expectOrder(step *physical.Step) {
+	rows, order := r.rows[step], r.orders[step]
+	r.Expect(slices.IsSortedFunc(rows, by(slices.Concat(order...)))).To(BeTrue(), "%s by %s", step.Name, order)
+	for _, equal := range order {
+		differs := func(one row) bool {
+			return slices.ContainsFunc(equal, func(field string) bool { return one[field] != one[equal[0]] })
+		}
+		r.Expect(slices.ContainsFunc(rows, differs)).To(BeFalse(), "%s of %s", equal, step.Name)
 	}
 }
 
@@ -123,6 +134,7 @@ func TestWhatIsTakenForSortedIsSorted(t *testing.T) {
 				}
 				return out
 			})
+			r.expectOrder(step)
 			if _, sorts := step.Action.(*physical.Sort); sorts && step.Readers > 1 {
 				shared++
 			}

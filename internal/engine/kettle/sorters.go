@@ -9,15 +9,28 @@ import (
 
 // placement is a plan with its sorters placed. A join, aggregate or window sorts each input that is not presorted.
 type placement struct {
-	plan      *physical.Plan
-	presorted map[port]bool
+	plan   *physical.Plan
+	orders map[*physical.Step]rowOrder
+}
+
+// given returns the order in which a step gets an input.
+func (p placement) given(at port) rowOrder {
+	if at.crossesReplicas() {
+		return nil
+	}
+	return p.orders[at.from()]
+}
+
+func (p placement) presorted(at port) bool {
+	keys, suffice := at.keys()
+	return suffice && p.given(at).startsWith(keys)
 }
 
 // sorts reports whether a step holds all the rows of an input.
 func (p placement) sorts(step *physical.Step) bool {
 	switch step.Action.(type) {
 	case *physical.Join, *physical.Aggregate, *physical.Window:
-		return !p.presorted[port{step, 0}] || !p.presorted[port{step, len(step.Inputs) - 1}]
+		return !p.presorted(port{step, 0}) || !p.presorted(port{step, len(step.Inputs) - 1})
 	case *physical.Sort, *physical.Limit:
 		return true
 	default:
@@ -31,8 +44,8 @@ func (p placement) sorts(step *physical.Step) bool {
 func placeSorters(plan *physical.Plan) placement {
 	patterns := plan.Patterns()
 	p := placer{
-		placement: placement{&physical.Plan{}, map[port]bool{}}, demand: demand{},
-		copies: map[*physical.Step]*physical.Step{}, shared: map[port]*physical.Step{}, orders: map[*physical.Step]rowOrder{},
+		placement: placement{&physical.Plan{}, map[*physical.Step]rowOrder{}}, demand: demand{},
+		copies: map[*physical.Step]*physical.Step{}, shared: map[port]*physical.Step{},
 	}
 	for _, pattern := range slices.Backward(patterns) {
 		for _, step := range slices.Backward(pattern.Members()) {
@@ -57,7 +70,6 @@ type placer struct {
 	copies map[*physical.Step]*physical.Step
 	// shared has the Sort that a step reads in place of its input.
 	shared map[port]*physical.Step
-	orders map[*physical.Step]rowOrder
 	made   int
 }
 
@@ -74,14 +86,6 @@ func (p *placer) place(original *physical.Step) {
 	p.copies[original] = &step
 	p.arrangeKeys(&step, p.demand.dearest(original))
 	p.add(&step)
-}
-
-// given returns the order in which a step gets an input.
-func (p *placer) given(at port) rowOrder {
-	if at.crossesReplicas() {
-		return nil
-	}
-	return p.orders[at.from()]
 }
 
 // isServed reports whether an input comes in an order that spares the step its sort, once its keys are arranged.
@@ -172,11 +176,8 @@ func fieldsFor(step *physical.Step, readers []port) []physical.Field {
 // add appends a step whose keys are arranged, and derives the order of its rows.
 func (p *placer) add(step *physical.Step) {
 	p.plan.Steps = append(p.plan.Steps, step)
-	for i, input := range step.Inputs {
+	for _, input := range step.Inputs {
 		input.Readers++
-		at := port{step, i}
-		keys, suffice := at.keys()
-		p.presorted[at] = suffice && p.given(at).startsWith(keys)
 	}
 	if len(step.Inputs) == 0 {
 		return
@@ -184,7 +185,7 @@ func (p *placer) add(step *physical.Step) {
 	first := port{step, 0}
 	keys, _ := first.keys()
 	order := orderBy(keys)
-	if p.presorted[first] {
+	if p.presorted(first) {
 		order = p.given(first)
 	} else if first.hasFloat(keys) {
 		return

@@ -120,6 +120,7 @@ func TestPoliciesCutTheWorkDifferently(t *testing.T) {
 	g := NewWithT(t)
 	work := workFor(g, append(countsBy("orders", "status", "status, items", "ship_to"),
 		"select page, count(*) as n from visit group by 1")...)
+	verbs := map[string]string{"TableInput": "read", "SortRows": "sort", "TableOutput": "load"}
 	room := map[physical.Policy]int{}
 	for policy, want := range map[physical.Policy][]string{
 		"":                     {"read sort load sort load load read sort load"},
@@ -132,7 +133,7 @@ func TestPoliciesCutTheWorkDifferently(t *testing.T) {
 		for _, steps := range transformations(g, work) {
 			var outline []string
 			for _, s := range ofType(steps, "TableInput", "SortRows", "TableOutput") {
-				outline = append(outline, map[string]string{"TableInput": "read", "SortRows": "sort", "TableOutput": "load"}[s.Type])
+				outline = append(outline, verbs[s.Type])
 				room[policy] = max(room[policy], s.SortSize)
 			}
 			got = append(got, strings.Join(outline, " "))

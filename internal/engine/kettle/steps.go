@@ -68,7 +68,7 @@ func (b *builder) sort(role string, in stream, keys []sortKey) stream {
 
 // sortInput sorts the rows of one of the step's inputs, unless they come sorted.
 func (b *builder) sortInput(role string, input int, in stream, keys []column) stream {
-	if b.presorted[port{b.step, input}] {
+	if b.presorted(port{b.step, input}) {
 		return in
 	}
 	return b.sort(role, in, ascending(keys...))
