@@ -176,3 +176,24 @@ func TestARepeatedKeyFailsOnlyItsRequirementAndItsReaders(t *testing.T) {
 		complaining(`ids failed: .*\(id\)=\(3\) is repeated`), complaining(`size failed: .*"ids" failed`)))
 	p.Expect([]string{p.bothTables(), p.rows("size")}).To(Equal([]string{"1 2 / 7", "2"}))
 }
+
+func TestARowIsQuarantinedOnceHoweverOftenItIsRead(t *testing.T) {
+	p := newProject(t)
+	p.requireFlow("sound", "target: {mode: Append, watermark: {column: id}}",
+		"check: {condition: items > 0, quarantine: empty}")
+	// The watermark stays at 2, so each run reads this row.
+	p.exec("insert into orders values (3, 0)")
+	for range 2 {
+		p.coal(0, "run")
+		p.Expect([]string{p.rows("sound"), p.query("select id from marts.empty")}).To(Equal([]string{"2,5", "1 3"}))
+	}
+}
+
+func TestAnEmptiedLookupFailsOnlyThoseThatUseIt(t *testing.T) {
+	p := newProject(t)
+	p.requireFlow("keyed", "", keyItems, "select: [id, key]")
+	p.coal(0, "run")
+	p.exec("truncate marts.amounts; insert into orders values (3, 1)")
+	p.Expect(p.coal(1, "run")).To(complaining(`keyed failed: .*lookup "amounts" has 0 of the 2 keys`))
+	p.Expect([]string{p.rows("keyed"), p.bothTables()}).To(Equal([]string{"1,1 2,2", newRows}))
+}
