@@ -25,11 +25,12 @@ func TestTheExampleLoadsAStarTwice(t *testing.T) {
 			p.exec(string(script))
 		}
 		const keys = "select distinct customer_key, name from marts.dim_customer"
+		const revenue = "select city, revenue::numeric(9, 3) from marts.revenue_by_city"
 
 		change("first.sql")
 		p.Expect(load(0, "2026-03-02T02:00:00Z").Stdout).To(MatchRegexp(`fact-sale +sale_rejected +published +1\n`))
 		p.Expect(p.query(keys)).To(Equal("1,Bakery 2,Diner 3,Hotel"))
-		p.Expect(p.rows("revenue_by_city")).To(Equal("Graz,14.00 Lyon,7.00 Porto,4.00"))
+		p.Expect(p.query(revenue)).To(Equal("Graz,14.000 Lyon,7.000 Porto,4.000"))
 
 		change("second.sql")
 		// The design declares quantity notNull, so a run that reads one of the loaded sales fails.
@@ -45,7 +46,7 @@ func TestTheExampleLoadsAStarTwice(t *testing.T) {
 			from marts.fact_sale join marts.dim_date using (day)`)).To(Equal("1,2026-03,1,2,7.00 2,2026-03,2,1,4.00 " +
 			"3,2026-03,3,2,14.00 5,2026-03,1,2,3.50 6,2026-03,1,3,6.00 7,2026-03,4,3,2.00"))
 		p.Expect(p.query("select id, failed_check from marts.sale_rejected")).To(Equal("4,priced 8,priced"))
-		p.Expect(p.rows("revenue_by_city")).To(Equal("Nice,16.50 Porto,4.00 Turku,2.00"))
+		p.Expect(p.query(revenue)).To(Equal("Nice,16.500 Porto,4.000 Turku,2.000"))
 
 		p.Expect(load(1, "2026-03-05T02:00:00Z", "--full-refresh", "fact-sale")).
 			To(complaining("fact-sale failed: .*quantity"))
