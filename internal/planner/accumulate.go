@@ -132,6 +132,8 @@ func accumulated(columns []flow.TableColumn, mode v1alpha1.TargetMode) []flow.Ta
 	if mode != v1alpha1.ModeHistory {
 		return columns
 	}
-	instant := expr.Of(expr.Instant)
-	return append(columns, flow.TableColumn{Name: validFrom, Type: instant}, flow.TableColumn{Name: validTo, Type: instant})
+	for _, name := range []string{validFrom, validTo} {
+		columns = append(columns, flow.TableColumn{Name: name, Type: expr.Of(expr.Instant)})
+	}
+	return columns
 }

@@ -32,20 +32,20 @@ func appending(name, column, form string) v1alpha1.InformationRequirement {
 func TestATargetThatCannotBeLoadedIsRefused(t *testing.T) {
 	const sql = `, sql: "select id, status, total / 3 as third, placed as valid_to, now() as seen from orders"`
 	for target, cause := range map[string]string{
-		"mode: Merge":                                                        "need keys",
-		"mode: Append, keys: [id]":                                           "no other mode takes them",
-		"mode: Merge, keys: [idd]":                                           `target.keys: the result has no column "idd"`,
-		"mode: Merge, keys: [id, id]":                                        `"id" more than once`,
-		"mode: History, keys: [id]":                                          `adds a column "valid_to" itself`,
-		"watermark: {column: id}":                                            "needs the mode Append or Merge",
-		"mode: Append, watermark: {column: placed}":                          `target.watermark: the result has no column "placed"`,
-		"mode: Append, watermark: {column: status}":                          "has type text",
-		"mode: Append, watermark: {column: third}":                           "an exact number",
-		"mode: Append, watermark: {column: id, lookback: 5}":                 "use Merge",
-		"mode: Merge, keys: [id], watermark: {column: id, lookback: 2 days}": "lookback",
+		"mode: Merge":                                        "need keys",
+		"mode: Append, keys: [id]":                           "no other mode takes them",
+		"mode: Merge, keys: [idd]":                           `target.keys: the result has no column "idd"`,
+		"mode: Merge, keys: [id, id]":                        `"id" more than once`,
+		"mode: History, keys: [id]":                          `adds a column "valid_to" itself`,
+		"watermark: {column: id}":                            "needs the mode Append or Merge",
+		"mode: Append, watermark: {column: placed}":          `target.watermark: the result has no column "placed"`,
+		"mode: Append, watermark: {column: status}":          "has type text",
+		"mode: Append, watermark: {column: third}":           "an exact number",
+		"mode: Append, watermark: {column: id, lookback: 5}": "use Merge",
 	} {
 		checkRefused(t, declared("bad", "target: {"+target+"}"+sql), cause)
 	}
+	checkRefused(t, appending("bad", "id, lookback: 2 days", "sql: table refund"), "must be a number")
 	checkRefused(t, declared("bad", "redundancy: 2"+sql), "not 1, 3 or 5")
 	checkRefused(t, declared("bad", "target: {mode: Ephemeral}, "+quarantining("q")), `cannot load "q"`)
 	checkRefused(t, declared("bad", keying("bad")), "also a table that the requirement loads")
@@ -95,17 +95,17 @@ func bounds(t *testing.T, mark string, wanted ...v1alpha1.InformationRequirement
 
 func TestAWatermarkBoundsTheSourceWhereThatIsRight(t *testing.T) {
 	for sql, want := range map[string]string{
-		"select id as w from orders":                                                          "orders.id > 7",
-		"select items::bigint as w from orders where total / items > 1":                       "orders.items > 7",
-		"select o.id as w, name from orders o join customer c on c.id = customer_id":          "orders.id > 7",
-		"select id as w from orders union all select order_id from line":                      "line.order_id > 7, orders.id > 7",
-		"select order_id as w, sum(price) from line group by 1":                               "line.order_id > 7",
-		"select max(id) as w from orders group by status":                                     "",
-		"select id as w, rank() over (order by total) from orders":                            "",
-		"select id as w from orders order by total limit 10":                                  "",
-		"select -id as w from orders":                                                         "",
-		"select id as w from orders where total > (select avg(total) from orders)":            "",
-		"select coalesce(c.id, 9) as w from visit left join customer c on c.id = customer_id": "",
+		"select id as w from orders":                                                 "orders.id > 7",
+		"select items::bigint as w from orders where total / items > 1":              "orders.items > 7",
+		"select o.id as w, name from orders o join customer c on c.id = customer_id": "orders.id > 7",
+		"select id as w from orders union all select order_id from line":             "line.order_id > 7, orders.id > 7",
+		"select order_id as w, sum(price) from line group by 1":                      "line.order_id > 7",
+		"select max(id) as w from orders group by status":                            "",
+		"select id as w, rank() over (order by total) from orders":                   "",
+		"select id as w from orders order by total limit 10":                         "",
+		"select -id as w from orders":                                                "",
+		"select id as w from orders where total > (select avg(total) from orders)":   "",
+		"select coalesce(number, 9) as w from visit left join line on order_id = 1":  "",
 	} {
 		if got := bounds(t, "7", appending("a", "w", fmt.Sprintf("sql: %q", sql))); got != want {
 			t.Errorf("%s: got %q, want %q", sql, got, want)
@@ -198,7 +198,8 @@ func TestAnEditUpstreamLeavesTheOwnFingerprint(t *testing.T) {
 	var changes []string
 	for i, after := range plan(t, before, edited...).Requirements() {
 		was := before.Requirements()[i]
-		changes = append(changes, fmt.Sprint(after.Fingerprint != was.Fingerprint, after.OwnFingerprint != was.OwnFingerprint))
+		changed, ownChanged := after.Fingerprint != was.Fingerprint, after.OwnFingerprint != was.OwnFingerprint
+		changes = append(changes, fmt.Sprint(changed, ownChanged))
 	}
 	want := []string{"false false", "true true", "false false", "true false", "false false"}
 	if !slices.Equal(changes, want) {

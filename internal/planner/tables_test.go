@@ -10,7 +10,8 @@ import (
 )
 
 func quarantining(table string) string {
-	return fmt.Sprintf(`flow: [{name: r, source: orders}, {name: c, check: {condition: total > 0, quarantine: %s}}]`, table)
+	return fmt.Sprintf(`flow: [{name: r, source: orders},
+		{name: c, check: {condition: total > 0, quarantine: %s}}]`, table)
 }
 
 func keying(lookup string) string {
