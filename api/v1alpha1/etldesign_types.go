@@ -111,6 +111,7 @@ type EtlDesignSpec struct {
 	Search *Search `json:"search,omitempty"`
 
 	// SchedulingPolicy orders the work within a run. It changes no table's rows, and changing it starts no run.
+	// If unset, it is MinimumCost.
 	// +optional
 	SchedulingPolicy SchedulingPolicy `json:"schedulingPolicy,omitempty"`
 }

@@ -267,8 +267,9 @@ spec:
                 - message: give the time zone in spec.timeZone
                   rule: '!self.contains(''TZ='')'
               schedulingPolicy:
-                description: SchedulingPolicy orders the work within a run. It changes
-                  no table's rows, and changing it starts no run.
+                description: |-
+                  SchedulingPolicy orders the work within a run. It changes no table's rows, and changing it starts no run.
+                  If unset, it is MinimumCost.
                 enum:
                 - RoundRobin
                 - MinimumCost
