@@ -17,10 +17,11 @@ func TestAPolicyChangesTheFilesAndNoFingerprint(t *testing.T) {
 		shop.SQL("a", "select page from visit"), shop.SQL("b", "select id from orders"),
 		shop.SQL("c", "select page, count(*) as n from visit group by 1"), shop.SQL("d", "select status from orders"),
 	}
+	policies := []v1alpha1.SchedulingPolicy{v1alpha1.MinimumCost, v1alpha1.RoundRobin, v1alpha1.MinimumMemory}
 	for _, engine := range []v1alpha1.Engine{v1alpha1.EngineKettle, v1alpha1.EngineDuckDB} {
 		var before *planner.Design
 		var seen []revision.Files
-		for _, policy := range []v1alpha1.SchedulingPolicy{v1alpha1.MinimumCost, v1alpha1.RoundRobin, v1alpha1.MinimumMemory} {
+		for _, policy := range policies {
 			design := shop.Design(engine)
 			design.Spec.SchedulingPolicy = policy
 			after, err := planner.Plan(design, wanted, before)
