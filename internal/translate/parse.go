@@ -108,7 +108,8 @@ func parseFrame(text string) *pg.WindowDef {
 // parseOnly parses text that must make, after a prefix, a SELECT with nothing but one item in one clause.
 func parseOnly(prefix, text, what string, clause func(*pg.SelectStmt) *[]*pg.Node) *pg.Node {
 	statement := parseSelect(prefix+text, len(prefix))
-	bare, items := &pg.SelectStmt{LimitOption: statement.GetLimitOption(), Op: pg.SetOperation_SETOP_NONE}, *clause(statement)
+	bare := &pg.SelectStmt{LimitOption: statement.GetLimitOption(), Op: pg.SetOperation_SETOP_NONE}
+	items := *clause(statement)
 	if *clause(bare) = items; len(items) != 1 || !proto.Equal(statement, bare) {
 		panic(refusef("%q is not %s", text, what))
 	}

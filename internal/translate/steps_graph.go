@@ -113,7 +113,8 @@ func (g *stepGraph) connect(a *activity, before []v1alpha1.Step) {
 	}
 	for _, name := range a.from {
 		if g.makers[name] == nil {
-			panic(refusef("input %q is no step or route of the flow%s", name, suggest(name, slices.Collect(maps.Keys(g.makers)))))
+			known := slices.Collect(maps.Keys(g.makers))
+			panic(refusef("input %q is no step or route of the flow%s", name, suggest(name, known)))
 		}
 		g.read[name] = true
 	}

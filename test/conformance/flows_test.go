@@ -20,6 +20,27 @@ func TestEachVerbMeansWhatItsSQLDoes(t *testing.T) {
 	})
 }
 
+// Past some size a flow is no longer written out, and must give the same rows.
+func TestAFlowThatDoublesWithEachStepKeepsItsRows(t *testing.T) {
+	db := newShop(t)
+	steps := []v1alpha1.Step{{Name: "s0", Source: "country"}}
+	for i := 1; i <= 8; i++ {
+		before, doubled := fmt.Sprint("s", i-1), fmt.Sprint("u", i)
+		longer := []v1alpha1.NamedExpression{{Name: "name", Expression: "left(name || code || name, 9)"}}
+		steps = append(steps,
+			v1alpha1.Step{Name: doubled, Inputs: []string{before, before}, Union: &v1alpha1.Union{}},
+			v1alpha1.Step{Name: fmt.Sprint("s", i), Derive: longer},
+		)
+	}
+	cases := []testCase{{Name: "doubled", Flow: steps, Rows: `
+		with recursive r as (
+			select 0 as i, * from country
+			union all select i + 1, code, left(name || code || name, 9), continent from r, generate_series(1, 2) where i < 8)
+		select code, name, continent from r where i = 8`,
+	}}
+	onEachEngine(t, func(t *testing.T, engine v1alpha1.Engine) { db.check(t, shop.Design(engine), cases) })
+}
+
 func TestALookupByABrokenKeyFailsAndRepeatsNoRow(t *testing.T) {
 	db := newShop(t)
 	db.exec(t, "alter table country drop constraint country_pkey; insert into country values ('ES', 'Spain', 'Europe')")

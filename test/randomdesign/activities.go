@@ -183,7 +183,8 @@ func (v variation) combine(p *pipeline, s stream) stream {
 		step.Difference = &v1alpha1.Difference{All: operator == "except all"}
 	default:
 		step.Difference = &v1alpha1.Difference{Match: v1alpha1.Match{Using: []string{"k1", "a"}}}
-		rows = "select *" + s.from() + " where not exists (select from (" + other.rows + ") o where o.k1 = u.k1 and o.a = u.a)"
+		rows = fmt.Sprintf("select *%s where not exists (select from (%s) o where o.k1 = u.k1 and o.a = u.a)",
+			s.from(), other.rows)
 	}
 	return p.add(step, rows, s, other)
 }

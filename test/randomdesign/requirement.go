@@ -115,5 +115,6 @@ func (v variation) dimensional() Requirement {
 	for _, condition := range where {
 		spec.Filters = append(spec.Filters, byPath(condition))
 	}
-	return Requirement{Spec: spec, Rows: "select " + named(values) + from + v.where(where) + clause("group by", groups, ", ")}
+	rows := "select " + named(values) + from + v.where(where) + clause("group by", groups, ", ")
+	return Requirement{Spec: spec, Rows: rows}
 }
