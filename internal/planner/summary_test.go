@@ -37,17 +37,22 @@ flow:
 - {name: out, select: [id, customer_key, gross, net]}`
 
 func TestPlanShowsTheClassOfEachActivity(t *testing.T) {
-	const orders = "{name: read, source: orders}, "
+	const (
+		routed   = `flow: [{name: read, source: orders}, {name: by, route: [{name: a, condition: "total > 9", table: a}]}]`
+		calendar = `flow: [{name: days, generate: {as: day, from: "2024-01-01", to: "2024-12-31"}}]`
+	)
 	for spec, want := range map[string][]string{
 		keyedFlow: {"filter: filter", "surrogateKey: primary flow", "function: 1:1"},
-		`flow: [` + orders + `{name: by, route: [{name: big, condition: "total > 9", table: big}]}]`: {"filter: router"},
-		`flow: [{name: days, generate: {as: day, from: "2024-01-01", to: "2024-12-31"}}]`:            {"series: 0:M"},
-		`sql: select id, n from orders, generate_series(1, items) n`:                                 {"series: 1:M"},
-		`sql: select id, rank() over (order by total) as n from orders limit 3`:                      {"window: N:M", "limit: N:M"},
-		`sql: select country from orders left join customer c on c.id = customer_id`:                 {"join: primary flow"},
-		`sql: select country from customer c left join orders on c.id = customer_id`:                 {"join: combinator"},
-		`sql: select id from orders union select id from customer`:                                   {"union: combinator", "aggregate: N:1"},
-		`{redundancy: 3, sql: select id from orders}`:                                                {"splitter: router", "voter: combinator"},
+		routed:    {"filter: router"},
+		calendar:  {"series: 0:M"},
+
+		`sql: select id, n from orders, generate_series(1, items) n`:                 {"series: 1:M"},
+		`sql: select id, rank() over (order by total) as n from orders limit 3`:      {"window: N:M", "limit: N:M"},
+		`sql: select country from orders left join customer c on c.id = customer_id`: {"join: primary flow"},
+		`sql: select country from customer c left join orders on c.id = customer_id`: {"join: combinator"},
+
+		`sql: select id from orders union select id from customer`: {"union: combinator", "aggregate: N:1"},
+		`{redundancy: 3, sql: select id from orders}`:              {"splitter: router", "voter: combinator"},
 	} {
 		g, classes := NewWithT(t), map[flow.Kind]string{}
 		for _, op := range summaryOf(g, map[string]string{"r": spec}).Operations {

@@ -61,36 +61,72 @@ func TestEachConstraintRefusesABrokenCompound(t *testing.T) {
 		join, bonus *Activity
 	}
 	for message, damage := range map[string]func(parts){
-		"join: it has 2 inputs and no merger":                 func(c parts) { c.join.Merger = nil },
-		"join: it has no output":                              func(c parts) { c.join.Router, c.join.Outputs = nil, nil },
-		"bonus: its router has 1 conditions for 2 outputs":    func(c parts) { c.bonus.Router = c.bonus.Router[:1] },
-		`join: for its merger, the attribute "of" is missing`: func(c parts) { delete(c.join.Inputs[1], "of") },
+		"join: it has 2 inputs and no merger": func(c parts) {
+			c.join.Merger = nil
+		},
+		"join: it has no output": func(c parts) {
+			c.join.Router, c.join.Outputs = nil, nil
+		},
+		"bonus: its router has 1 conditions for 2 outputs": func(c parts) {
+			c.bonus.Router = c.bonus.Router[:1]
+		},
+		`join: for its merger, the attribute "of" is missing`: func(c parts) {
+			delete(c.join.Inputs[1], "of")
+		},
 		`bonus: for its particle 1, the attribute "rate" is missing`: func(c parts) {
 			c.bonus.Chain[0], c.bonus.Chain[1] = c.bonus.Chain[1], c.bonus.Chain[0]
 		},
 		`bonus: for its particle 2, the attribute "pay" is missing`: func(c parts) {
 			c.bonus.Chain[0].ProjectedOut = integers("pay")
 		},
-		`bonus: for its router, the attribute "tax" is missing`:   func(c parts) { c.bonus.Router[1] = positive("tax") },
-		`bonus: for its output 2, the attribute "tax" is missing`: func(c parts) { c.bonus.Outputs[1] = integers("tax") },
-		`bonus: for its input 1, the attribute "pay" is missing`:  func(c parts) { delete(c.join.Outputs[0], "pay") },
+		`bonus: for its router, the attribute "tax" is missing`: func(c parts) {
+			c.bonus.Router[1] = positive("tax")
+		},
+		`bonus: for its output 2, the attribute "tax" is missing`: func(c parts) {
+			c.bonus.Outputs[1] = integers("tax")
+		},
+		`bonus: for its input 1, the attribute "pay" is missing`: func(c parts) {
+			delete(c.join.Outputs[0], "pay")
+		},
 		`join: for its input 1, the attribute "pay" is text, not integer`: func(c parts) {
 			c.Fountains[0].Schema["pay"] = expr.Text
 		},
 		`all: for its input 1, the attribute "old_id" is missing`: func(c parts) {
 			c.Couplings[4].Mapping = func(id expr.ColumnID) expr.ColumnID { return "old_" + id }
 		},
-		"paid: it is there twice":                                  func(c parts) { c.Stores[1].Name = "paid" },
-		"all: it is fed, but is not in the compound":               func(c parts) { c.Stores = c.Stores[:1] },
-		"person: it is a fountain, and is written":                 func(c parts) { c.Couplings[4].To.Node = "person" },
-		"join: it has no input 3":                                  func(c parts) { c.Couplings[1].To.Position = 2 },
-		"all: a store feeds it, with no activity between them":     func(c parts) { c.Couplings[4].From = Port{Node: "person"} },
-		"join: the provider of its input 2 is not in the compound": func(c parts) { c.Fountains = c.Fountains[:1] },
-		"join: its input 1 has 0 providers":                        func(c parts) { c.Fountains, c.Couplings = c.Fountains[1:], c.Couplings[1:] },
-		"join: its input 1 has 2 providers":                        func(c parts) { c.Couplings = append(c.Couplings, c.Couplings[0]) },
-		"more: its input 1 has 0 providers":                        func(c parts) { c.Stores = append(c.Stores, Store{Name: "more"}) },
-		"more: its output 1 leads nowhere":                         func(c parts) { c.Fountains = append(c.Fountains, Store{Name: "more"}) },
-		"bonus: its output 2 leads nowhere":                        func(c parts) { c.Stores, c.Couplings = c.Stores[:1], c.Couplings[:4] },
+		"paid: it is there twice": func(c parts) {
+			c.Stores[1].Name = "paid"
+		},
+		"all: it is fed, but is not in the compound": func(c parts) {
+			c.Stores = c.Stores[:1]
+		},
+		"person: it is a fountain, and is written": func(c parts) {
+			c.Couplings[4].To.Node = "person"
+		},
+		"join: it has no input 3": func(c parts) {
+			c.Couplings[1].To.Position = 2
+		},
+		"all: a store feeds it, with no activity between them": func(c parts) {
+			c.Couplings[4].From = Port{Node: "person"}
+		},
+		"join: the provider of its input 2 is not in the compound": func(c parts) {
+			c.Fountains = c.Fountains[:1]
+		},
+		"join: its input 1 has 0 providers": func(c parts) {
+			c.Fountains, c.Couplings = c.Fountains[1:], c.Couplings[1:]
+		},
+		"join: its input 1 has 2 providers": func(c parts) {
+			c.Couplings = append(c.Couplings, c.Couplings[0])
+		},
+		"more: its input 1 has 0 providers": func(c parts) {
+			c.Stores = append(c.Stores, Store{Name: "more"})
+		},
+		"more: its output 1 leads nowhere": func(c parts) {
+			c.Fountains = append(c.Fountains, Store{Name: "more"})
+		},
+		"bonus: its output 2 leads nowhere": func(c parts) {
+			c.Stores, c.Couplings = c.Stores[:1], c.Couplings[:4]
+		},
 		"join: it is on a cycle, or after one": func(c parts) {
 			c.Fountains = c.Fountains[:1]
 			c.Couplings[1].From, c.Couplings[1].Mapping = Port{Node: "paid"}, func(expr.ColumnID) expr.ColumnID { return "id" }
@@ -129,7 +165,9 @@ func TestABrokenDesignIsRefusedByItsOperation(t *testing.T) {
 	unsorted := flow.NewLimit(source, []flow.SortKey{{Column: a}}, 0, 1)
 	unsorted.Order[0].Column = "gone"
 	words := flow.NewValues([][]*expr.Expr{{expr.Call(expr.Cast, text, expr.Int(1))}})
-	mixed, _ := flow.NewUnion([]flow.Branch{{Input: source, Columns: []expr.ColumnID{a}}, {Input: words, Columns: words.Columns}})
+	mixed, _ := flow.NewUnion([]flow.Branch{
+		{Input: source, Columns: []expr.ColumnID{a}}, {Input: words, Columns: words.Columns},
+	})
 	mistyped := flow.NewFilter(source, expr.Test(expr.IsNull, expr.Ref(a, text, true)))
 	for message, op := range map[string]flow.Operation{
 		`the filter f1: for its particle 1, the attribute "r:b" is missing`:           narrowed,

@@ -47,7 +47,8 @@ func newLine(t *testing.T, seed uint64, links []link) line {
 	for range 2 + m.IntN(5) {
 		op = links[m.IntN(len(links))](m, op)
 	}
-	l := line{WithT: NewWithT(t), graph: flow.NewGraph(flowtest.Target("t", op)), tables: flowtest.RandomTables(m.Rand, op)}
+	l := line{WithT: NewWithT(t), graph: flow.NewGraph(flowtest.Target("t", op))}
+	l.tables = flowtest.RandomTables(m.Rand, op)
 	l.graph.Shed()
 	l.target = l.graph.Targets()[0]
 	for _, activity := range CompoundOf(l.graph).Activities {
@@ -216,6 +217,7 @@ func TestRefusalsSayWhy(t *testing.T) {
 	}
 	routed := changed(join, func(m *Molecule) { m.Router = []*expr.Expr{positive("pay")} })
 	narrow := changed(join, func(m *Molecule) { m.Outputs = []Schema{integers("id", "years")} })
+	other := changed(join, func(m *Molecule) { m.Chain = bonus.Chain[1:] })
 	whole, err := Compose(join, bonus)
 	g.Expect(err).NotTo(HaveOccurred())
 	swap := func(change func(first, second *Particle)) (Molecule, error) {
@@ -232,13 +234,14 @@ func TestRefusalsSayWhy(t *testing.T) {
 		"the second has 2 inputs":                        refusal(Compose(join, join)),
 		`second's input, the attribute "pay" is missing`: refusal(Compose(narrow, bonus)),
 		"different mergers":                              refusal(Subtract(whole, bonus)),
-		"does not begin with":                            refusal(Subtract(whole, changed(join, func(m *Molecule) { m.Chain = bonus.Chain[1:] }))),
+		"does not begin with":                            refusal(Subtract(whole, other)),
 		"routes its rows":                                refusal(Subtract(whole, routed)),
 		`particle 2, the attribute "pay" is missing`:     refusal(Subtract(whole, narrow)),
-		"that the first generates":                       refusal(Swap(bonus, 1)),
-		"of class N:1":                                   refusal(swap(func(first, _ *Particle) { first.Class = ManyToOne })),
-		"the second projects out":                        refusal(swap(func(_, second *Particle) { second.ProjectedOut = integers("years") })),
-		"has another use for":                            refusal(swap(func(_, second *Particle) { second.Generated = integers("years") })),
+
+		"that the first generates": refusal(Swap(bonus, 1)),
+		"of class N:1":             refusal(swap(func(first, _ *Particle) { first.Class = ManyToOne })),
+		"the second projects out":  refusal(swap(func(_, second *Particle) { second.ProjectedOut = integers("years") })),
+		"has another use for":      refusal(swap(func(_, second *Particle) { second.Generated = integers("years") })),
 	} {
 		g.Expect(err).To(MatchError(ContainSubstring(reason)))
 	}

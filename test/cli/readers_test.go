@@ -28,7 +28,7 @@ func TestARequirementThatBecomesEphemeralLosesItsTable(t *testing.T) {
 
 	p.require("ids", "select id from orders", "mode: Ephemeral")
 	p.require("highest", "select max(id) as id from warehouse.ids")
-	p.Expect(p.coal(0, "plan").Stdout).To(MatchRegexp(`ids +ids +ephemeral`))
+	p.Expect(p.coal(0, "plan").Stdout).To(MatchRegexp(`ids +ids +Ephemeral`))
 	p.Expect(p.coal(0, "run", "--separate").Stdout).NotTo(ContainSubstring("ids"))
 	p.Expect([]string{p.tables(), p.rows("highest")}).To(Equal([]string{"highest total", "2"}))
 

@@ -58,8 +58,8 @@ func TestFusedChainsGivePostgresRows(t *testing.T) {
 		"renamed":   "select i, i as j, s from t where i < 40 union all select class, i + 1, upper(s) from t where i > 4990",
 		"no_fields": "select count(*) as n from (select 1 from t where i % 7 = 0 union all select 2 from t where i = 9) u",
 		"clock":     "select i, now() > timestamptz '2001-01-01Z' and i > 3 as past from t where i between 2 and 4",
-		"outsize": fmt.Sprintf(`select a, a - 1 as b, 7 / a as c from (select greatest(%s) as a from t where i between 50 and 60
-			and least(%[1]s) > 55) u`, long),
+		"outsize": fmt.Sprintf(`select a, a - 1 as b, 7 / a as c from (select greatest(%s) as a from t
+			where i between 50 and 60 and least(%[1]s) > 55) u`, long),
 	}
 	a := b.staged()
 	b.Expect(fusedTables(a)).To(ContainElements("guarded", "in_turn", "late", "renamed", "no_fields", "clock", "outsize"))
