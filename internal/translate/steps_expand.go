@@ -2,6 +2,7 @@ package translate
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -60,24 +61,35 @@ func (a *activity) unpivot() stream {
 	}
 	s, values := a.without(spec.Columns).holding(everything, a.unify("unpivot", operands)...)
 	rows, position := s.repeated(a.bigint(int64(len(values))))
-	value := a.choose(position, values)
+	s, value := a.choose(s.then(rows), position, values)
+	s, label := a.choose(s, position, labels)
 	if !spec.KeepNulls {
-		rows = rows.where(expr.Negation(isNull(value)))
+		s = s.then(s.where(expr.Negation(isNull(value))))
 	}
-	return s.then(rows).adding(
-		column{name: spec.NameAs, value: a.choose(position, labels)}, column{name: spec.ValueAs, value: value},
-	)
+	return s.adding(column{name: spec.NameAs, value: label}, column{name: spec.ValueAs, value: value})
 }
 
-// choose gives the value at a position, from 0.
-func (t *translation) choose(position *expr.Expr, values []*expr.Expr) *expr.Expr {
+// maxChoices keeps an expression from reading more columns than Java lets a method take.
+const maxChoices = 64
+
+// choose gives the value at a position, from 0. Among many it chooses in two rounds.
+func (t *translation) choose(s stream, position *expr.Expr, values []*expr.Expr) (stream, *expr.Expr) {
+	if len(values) > maxChoices {
+		var finalists []*expr.Expr
+		for group := range slices.Chunk(values, maxChoices) {
+			_, finalist := t.choose(s, t.remainder(position, expr.Int(maxChoices)), group)
+			finalists = append(finalists, finalist)
+		}
+		s, values = s.holding(everything, finalists...)
+		position = t.quotient(position, expr.Int(maxChoices))
+	}
 	last := len(values) - 1
 	if last == 0 {
-		return values[0]
+		return s, values[0]
 	}
 	var args []*expr.Expr
 	for i, value := range values[:last] {
 		args = append(args, t.is(position, expr.Equal, expr.Int(int64(i))), value)
 	}
-	return expr.Call(expr.Case, values[last].Type(), append(args, values[last])...)
+	return s, expr.Call(expr.Case, values[last].Type(), append(args, values[last])...)
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"testing"
 
+	"k8s.io/apimachinery/pkg/util/intstr"
+
 	"coal.dev/coal/api/v1alpha1"
 	"coal.dev/coal/test/shop"
 )
@@ -37,6 +39,22 @@ func TestAFlowThatDoublesWithEachStepKeepsItsRows(t *testing.T) {
 			select 0 as i, * from country
 			union all select i + 1, code, left(name || code || name, 9), continent from r, generate_series(1, 2) where i < 8)
 		select code, name, continent from r where i = 8`,
+	}}
+	onEachEngine(t, func(t *testing.T, engine v1alpha1.Engine) { db.check(t, shop.Design(engine), cases) })
+}
+
+func TestHundredsOfColumnsArePivotedAndUnpivoted(t *testing.T) {
+	db := newShop(t)
+	pivot := &v1alpha1.Pivot{Column: "id", Measure: "sum(cost)"}
+	unpivot := &v1alpha1.Unpivot{NameAs: "id", ValueAs: "cost"}
+	for id := 257; id > 0; id-- {
+		pivot.Values, unpivot.Columns = append(pivot.Values, intstr.FromInt(id)), append(unpivot.Columns, fmt.Sprint(id))
+	}
+	cases := []testCase{{
+		Name: "there-and-back", Rows: "select id::text, cost from product",
+		Flow: []v1alpha1.Step{
+			{Name: "read", Source: "product"}, {Name: "wide", Pivot: pivot}, {Name: "long", Unpivot: unpivot},
+		},
 	}}
 	onEachEngine(t, func(t *testing.T, engine v1alpha1.Engine) { db.check(t, shop.Design(engine), cases) })
 }
