@@ -24,19 +24,31 @@ func (s *state) appended(requirement *v1alpha1.InformationRequirement) bool {
 	if last == nil || last.Append == nil || last.Error != "" || last.Fingerprint == "" {
 		return false
 	}
+	refresh := s.revision.requirements[requirement.Name].Target.FullRefresh
+	if refresh != "" && refresh != last.Append.FullRefresh {
+		return false
+	}
 	return last.Append.Spec == s.ownFingerprint(requirement) && last.Append.Warehouse == s.warehousePrint()
 }
 
 // nextAppend gives a new ID only to a load that is meant to add rows again: a scheduled one, or the first of a new
-// spec after a success. Any other repeats the last ID, and the warehouse knows whether it has those rows.
+// spec after a success. Any other repeats an ID, and the warehouse knows whether it has those rows.
 func (s *state) nextAppend(requirement *v1alpha1.InformationRequirement, next work) v1alpha1.AppendRun {
 	load := v1alpha1.AppendRun{
 		RunID: seriesID(s.design, next.Number), Spec: s.ownFingerprint(requirement), Warehouse: s.warehousePrint(),
+		FullRefresh: s.revision.requirements[requirement.Name].Target.FullRefresh,
 	}
-	if last := requirement.Status.LastRun; last != nil && last.Append != nil && !next.Scheduled {
-		if !last.Append.Committed || last.Append.Spec == load.Spec {
-			load.RunID, load.Committed = last.Append.RunID, last.Append.Committed
-		}
+	last := requirement.Status.LastRun
+	if last == nil || last.Append == nil || next.Scheduled {
+		return load
+	}
+	if last.Append.Committed {
+		load.Earlier = &v1alpha1.CommittedAppend{RunID: last.Append.RunID, Spec: last.Append.Spec}
+	} else {
+		load.RunID, load.Earlier = last.Append.RunID, last.Append.Earlier
+	}
+	if load.Earlier != nil && load.Earlier.Spec == load.Spec {
+		load.RunID, load.Committed, load.Earlier = load.Earlier.RunID, true, nil
 	}
 	return load
 }

@@ -81,7 +81,9 @@ func (s *state) recordRequirements(run *run, outcome report.Report, requirements
 			last.Error = clip(cmp.Or(entry.Message, outcome.Error, "the report does not cover this requirement"))
 		}
 		if load, appends := run.Appends[requirement.UID]; appends {
-			load.Committed = load.Committed || last.Error == ""
+			if last.Error == "" {
+				load.Committed, load.Earlier = true, nil
+			}
 			last.Append = &load
 		}
 		requirement.Status.LastRun = last

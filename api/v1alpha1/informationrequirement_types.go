@@ -186,6 +186,23 @@ type AppendRun struct {
 
 	// Warehouse identifies the connection of the warehouse.
 	Warehouse string `json:"warehouse"`
+
+	// FullRefresh is the target's value for it.
+	// +optional
+	FullRefresh string `json:"fullRefresh,omitempty"`
+
+	// Earlier is the last load that succeeded, while the edits since then have failed. Undoing them appends nothing.
+	// +optional
+	Earlier *CommittedAppend `json:"earlier,omitempty"`
+}
+
+// CommittedAppend is a load whose rows are in the table.
+type CommittedAppend struct {
+	// RunID was committed with the rows.
+	RunID string `json:"runID"`
+
+	// Spec identifies the requirement's own spec at the time.
+	Spec string `json:"spec"`
 }
 
 // Publication is a table as a run left it.

@@ -781,6 +781,25 @@ spec:
                               description: Committed is whether a Job has reported
                                 that those rows are in the table.
                               type: boolean
+                            earlier:
+                              description: Earlier is the last load that succeeded,
+                                while the edits since then have failed. Undoing them
+                                appends nothing.
+                              properties:
+                                runID:
+                                  description: RunID was committed with the rows.
+                                  type: string
+                                spec:
+                                  description: Spec identifies the requirement's own
+                                    spec at the time.
+                                  type: string
+                              required:
+                              - runID
+                              - spec
+                              type: object
+                            fullRefresh:
+                              description: FullRefresh is the target's value for it.
+                              type: string
                             runID:
                               description: RunID is committed with the rows. A later
                                 Job that tries the same load again uses it too.

@@ -1,7 +1,6 @@
 package planner
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -23,43 +22,32 @@ type Watermark struct {
 	Lookback string
 	// SideTables are those that have the column too, and so also get only what is new.
 	SideTables []string
+	// Unsteady has, by table, the columns that say nothing about whether a row that is read again is the same row.
+	Unsteady map[string][]string
 
 	typ expr.Type
 }
 
-func resolveWatermark(target v1alpha1.Target, written translate.Loads) (*Watermark, error) {
-	declared := target.Watermark
+func (e *entry) resolveWatermark(written translate.Loads) (*Watermark, error) {
+	declared := e.Target.Watermark
 	column, err := outputOf(written.Targets[0], declared.Column)
 	if err != nil {
 		return nil, err
 	}
-	watermark := &Watermark{Column: declared.Column, SideTables: written.Watermarked, typ: column.Type()}
+	watermark := &Watermark{
+		Column: declared.Column, SideTables: written.Watermarked, Unsteady: map[string][]string{}, typ: column.Type(),
+	}
 	if typ := watermark.typ; !typ.IsTemporal() && (!typ.IsNumber() || typ.IsFloat() || typ.Scaling == expr.Quotient) {
 		return nil, fmt.Errorf("column %q must be a date, a timestamp or an exact number, and has type %s",
 			declared.Column, typ)
 	}
-	if declared.Lookback == nil {
-		return watermark, nil
+	for _, target := range written.Targets {
+		watermark.Unsteady[target.Table] = e.unsteady(target)
 	}
-	if target.Mode == v1alpha1.ModeAppend && computesAnew(written.Targets[0]) {
-		return nil, errors.New("with a lookback, Append must recognize the rows that it reads again, and now() or a " +
-			"function that is not deterministic changes them; use Merge")
+	if declared.Lookback != nil {
+		watermark.Lookback, err = translate.Lookback(declared.Lookback.String(), watermark.typ)
 	}
-	watermark.Lookback, err = translate.Lookback(declared.Lookback.String(), watermark.typ)
 	return watermark, err
-}
-
-// computesAnew reports whether a flow computes a column that two runs give different values.
-func computesAnew(target *flow.Target) (found bool) {
-	for _, op := range flow.Operations(target) {
-		if op.Kind() == flow.KindFilter || op.Kind() == flow.KindJoin {
-			continue
-		}
-		for _, e := range flow.Expressions(op) {
-			e.Walk(func(part *expr.Expr) { found = found || part.Op() == expr.Now || part.Volatile() })
-		}
-	}
-	return found
 }
 
 // outputOf returns the value that a target loads into one of its columns.

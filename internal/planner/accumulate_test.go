@@ -30,18 +30,17 @@ func appending(name, column, form string) v1alpha1.InformationRequirement {
 }
 
 func TestATargetThatCannotBeLoadedIsRefused(t *testing.T) {
-	const sql = `, sql: "select id, status, total / 3 as third, placed as valid_to, now() as seen from orders"`
+	const sql = `, sql: "select id, status, total / 3 as third, placed as valid_to from orders"`
 	for target, cause := range map[string]string{
-		"mode: Merge":                                        "need keys",
-		"mode: Append, keys: [id]":                           "no other mode takes them",
-		"mode: Merge, keys: [idd]":                           `target.keys: the result has no column "idd"`,
-		"mode: Merge, keys: [id, id]":                        `"id" more than once`,
-		"mode: History, keys: [id]":                          `adds a column "valid_to" itself`,
-		"watermark: {column: id}":                            "needs the mode Append or Merge",
-		"mode: Append, watermark: {column: placed}":          `target.watermark: the result has no column "placed"`,
-		"mode: Append, watermark: {column: status}":          "has type text",
-		"mode: Append, watermark: {column: third}":           "an exact number",
-		"mode: Append, watermark: {column: id, lookback: 5}": "use Merge",
+		"mode: Merge":                               "need keys",
+		"mode: Append, keys: [id]":                  "no other mode takes them",
+		"mode: Merge, keys: [idd]":                  `target.keys: the result has no column "idd"`,
+		"mode: Merge, keys: [id, id]":               `"id" more than once`,
+		"mode: History, keys: [id]":                 `adds a column "valid_to" itself`,
+		"watermark: {column: id}":                   "needs the mode Append or Merge",
+		"mode: Append, watermark: {column: placed}": `target.watermark: the result has no column "placed"`,
+		"mode: Append, watermark: {column: status}": "has type text",
+		"mode: Append, watermark: {column: third}":  "an exact number",
 	} {
 		checkRefused(t, declared("bad", "target: {"+target+"}"+sql), cause)
 	}
@@ -152,6 +151,32 @@ func TestASharedSourceIsReadFromTheEarliestWatermark(t *testing.T) {
 	}
 }
 
+func TestTheColumnsThatARunComputesAnewAreKnown(t *testing.T) {
+	const stamped = `sql: "select id, total, now() as x from orders"`
+	for sql, want := range map[string]string{
+		"select id, total, now() as x, random() * items as y from orders":                                "x y",
+		"select id, placed from orders where placed < now() and random() < 0.5":                          "",
+		"select id, placed from orders union all select id, now()::date from customer":                   "placed",
+		"select id, sum(total) as x, max(now()::date - placed) as y from orders group by id":             "y",
+		"select id, total, rank() over (order by now()::date - placed) as x from orders":                 "x",
+		"select o.id, name, x from orders o left join (select *, now() as x from customer) c using (id)": "x",
+		"table warehouse.replaced": "x",
+		"table warehouse.computed": "x",
+		"table warehouse.voted":    "x",
+		"table warehouse.logged":   "",
+	} {
+		got := plan(t, nil, appending("a", "id", fmt.Sprintf("sql: %q", sql)), declared("replaced", stamped),
+			declared("computed", "target: {mode: Ephemeral}, sql: table warehouse.replaced"),
+			declared("voted", "redundancy: 3, "+stamped), declared("logged", "target: {mode: Append}, "+stamped),
+		).Requirements()[0]
+		if !got.Accepted {
+			t.Errorf("%s: %s", sql, got.Message)
+		} else if columns := strings.Join(got.Watermark.Unsteady["a"], " "); columns != want {
+			t.Errorf("%s: got %q, want %q", sql, columns, want)
+		}
+	}
+}
+
 func accumulating() requirements {
 	return requirements{
 		declared("a-versions", `target: {mode: History, keys: [id]}, sql: "select id, segment from customer"`),
@@ -192,16 +217,17 @@ func TestADesignThatScansItsOwnTablesIsReadBackAsItWasMerged(t *testing.T) {
 	}
 }
 
-func TestAnEditUpstreamLeavesTheOwnFingerprint(t *testing.T) {
+func TestOnlyAnEditToItsResultChangesTheOwnFingerprint(t *testing.T) {
 	before, edited := plan(t, nil, accumulating()...), accumulating()
-	edited[1].Spec.Target.FullRefresh = "today"
+	edited[1].Spec.Flow[1].Check.Condition = "total > 1"
+	edited[2].Spec.Target.FullRefresh, edited[2].Spec.Target.Adopt, edited[2].Spec.Redundancy = "today", true, 5
 	var changes []string
 	for i, after := range plan(t, before, edited...).Requirements() {
 		was := before.Requirements()[i]
 		changed, ownChanged := after.Fingerprint != was.Fingerprint, after.OwnFingerprint != was.OwnFingerprint
 		changes = append(changes, fmt.Sprint(changed, ownChanged))
 	}
-	want := []string{"false false", "true true", "false false", "true false", "false false"}
+	want := []string{"false false", "true true", "true false", "true false", "false false"}
 	if !slices.Equal(changes, want) {
 		t.Errorf("got %q", changes)
 	}

@@ -39,6 +39,13 @@ func (e *entry) declared() []string {
 	return parts
 }
 
+// ownFingerprint leaves out what has no bearing on the rows of the result.
+func (e *entry) ownFingerprint() string {
+	plain := *e
+	plain.Target.Adopt, plain.Target.FullRefresh, plain.Spec.Redundancy = false, "", 0
+	return expr.Hash(plain.declared()...)
+}
+
 // fingerprint hashes what users declared that decides a table's rows and place. It takes nothing from the flow but
 // the sources and the upstreams.
 func (s *site) fingerprint(e *entry) string {

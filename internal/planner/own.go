@@ -25,7 +25,7 @@ func (s *site) ownFlow(e *entry, catalog translate.Catalog) (own []*flow.Target,
 		}
 		written.Targets[0] = e.member.relyOnKey(written.Targets[0])
 		if e.Target.Watermark != nil {
-			if watermark, err = resolveWatermark(e.Target, written); err != nil {
+			if watermark, err = e.resolveWatermark(written); err != nil {
 				return fmt.Errorf("target.watermark: %w", err)
 			}
 			written.Targets = watermark.onlyNewer(written.Targets)

@@ -39,8 +39,8 @@ type Requirement struct {
 	BudgetExhausted bool `json:"budgetExhausted,omitempty"`
 	// Effort is known only in the design that it was merged into.
 	Effort consolidate.Effort `json:"-"`
-	// Fingerprint changes exactly when the table must be loaded again, and OwnFingerprint when that is for an edit to
-	// the requirement itself.
+	// Fingerprint changes exactly when the table must be loaded again, and OwnFingerprint when the requirement's own
+	// spec asks for other rows.
 	Fingerprint    string `json:"-"`
 	OwnFingerprint string `json:"-"`
 	// Appends is set if a run that is repeated adds the same rows again.

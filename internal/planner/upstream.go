@@ -166,7 +166,7 @@ func (d *Design) Upstream(scanned *flow.Table) (requirement, table string, found
 
 // inherit sets what an accepted requirement takes from its upstreams, which must have had their turn.
 func (s *site) inherit(e *entry) {
-	e.Fingerprint, e.OwnFingerprint = s.fingerprint(e), expr.Hash(e.declared()...)
+	e.Fingerprint, e.OwnFingerprint = s.fingerprint(e), e.ownFingerprint()
 	e.Connections = s.connectionsOf(e.own)
 	for _, upstream := range e.upstreams {
 		if upstream.Ephemeral {

@@ -22,7 +22,7 @@ func (r *run) describeTable(o *outcome, table string) warehouse.Target {
 		target.Keys = declared.Keys
 	}
 	if watermark := o.planned.Watermark; watermark != nil && target.Mode == warehouse.Append {
-		target.Overlap = &warehouse.Overlap{Column: watermark.Column, After: o.watermark}
+		target.Overlap = &warehouse.Overlap{Column: watermark.Column, After: o.watermark, Unsteady: watermark.Unsteady[table]}
 	}
 	return target
 }

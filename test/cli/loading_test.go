@@ -197,3 +197,30 @@ func TestAnEmptiedLookupFailsOnlyThoseThatUseIt(t *testing.T) {
 	p.Expect(p.coal(1, "run")).To(complaining(`keyed failed: .*lookup "amounts" has 0 of the 2 keys`))
 	p.Expect([]string{p.rows("keyed"), p.bothTables()}).To(Equal([]string{"1,1 2,2", newRows}))
 }
+
+func TestARowWithTheTimeOfItsRunIsAppendedOnce(t *testing.T) {
+	p := newProject(t)
+	p.requireFlow("sound", "target: {mode: Append, watermark: {column: id, lookback: 1}}",
+		`derive: [{name: seen, expression: "extract(day from now())::integer"}]`,
+		"check: {condition: items > 0, quarantine: empty}")
+	p.exec("insert into orders values (3, 0)")
+	p.coal(0, "run", "--at", "2030-01-01T00:00:00Z")
+	p.exec("insert into orders values (2, 6)")
+	p.coal(0, "run", "--at", "2030-01-02T00:00:00Z")
+	p.Expect([]string{p.rows("sound"), p.query("select id, seen from marts.empty")}).
+		To(Equal([]string{"2,5,1 2,6,2", "1,1 3,1"}))
+}
+
+func TestALateMemberDoesNotRepeatAFactThatHasNoKey(t *testing.T) {
+	p := newProject(t)
+	p.exec("create table packs (size integer primary key); insert into packs values (0)")
+	p.edit("design.yaml", "{name: items, type: integer}]}", `{name: items, type: integer}],
+       foreignKeys: [{columns: [items], references: packs}]}
+    - {name: packs, connection: oltp, columns: [{name: size, type: integer}], primaryKey: [size]}`)
+	p.edit("design.yaml", "  sources:\n",
+		"  starSchema: {facts: [{source: orders, watermark: {column: id, lookback: 1}}]}\n  sources:\n")
+	p.coal(0, "run")
+	p.exec("insert into packs values (5); insert into orders values (3, 5)")
+	p.coal(0, "run")
+	p.Expect(p.query("select id, packs_key from marts.fact_orders")).To(Equal("1,1 2,0 3,2"))
+}

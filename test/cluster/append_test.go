@@ -57,6 +57,28 @@ var _ = Describe("A requirement that appends", func() {
 		expect(6, "(13)")
 	})
 
+	It("adds nothing for an edit that asks for no other rows, or that undoes a failed one", func() {
+		log := s.requireAppending("log", bigSales)
+		patch(log, `{"spec": {"target": {"adopt": true, "fullRefresh": "today"}}}`)
+		whileOperatorIsDown(func() { create(s.design) })
+		await(log, "Ready", "Published")
+
+		for _, edit := range []string{`"target": {"fullRefresh": null}`, `"target": {"adopt": null}`, `"redundancy": 3`} {
+			patch(log, `{"spec": {%s}}`, edit)
+			await(log, "Ready", "Published")
+			Expect(s.rows("log")).To(ConsistOf("(1)", "(3)"), edit)
+		}
+		for _, bad := range []string{"select 1 / (id - 1) as id from sale", "select 2 / (id - 1) as id from sale"} {
+			patch(log, `{"spec": {"sql": %q}}`, bad)
+			await(log, "Stalled", "RunFailed")
+		}
+		patch(log, `{"spec": {"sql": "select nothing from sale"}}`)
+		await(log, "Stalled", "Refused")
+		patch(log, `{"spec": {"sql": %q}}`, bigSales)
+		await(log, "Ready", "Published")
+		Expect(s.rows("log")).To(ConsistOf("(1)", "(3)"))
+	})
+
 	It("loads a new warehouse, and repeats no ID in a design that is made again", func() {
 		log, again := s.requireAppending("log", bigSales), s.design.DeepCopy()
 		s.design.Spec.Connections[1].Postgres.Schema = "earlier"

@@ -273,3 +273,30 @@ func TestFilesOnlyReplace(t *testing.T) {
 	f.Expect(run.StageKeys(t.Context(), "keys")).Error().To(refused)
 	f.Expect(run.Watermark(t.Context(), run.run, inMode(warehouse.Append), "n", "")).Error().To(refused)
 }
+
+func TestAnEmptyTableIsNotScannedForEachRowThatFillsIt(t *testing.T) {
+	rows := make([]string, 1000)
+	for i := range rows {
+		rows[i] = fmt.Sprint(i)
+	}
+	for _, mode := range []warehouse.Mode{warehouse.Merge, warehouse.History} {
+		l := newLoader(t)
+		l.load(1, inMode(mode))
+		l.exec(`create table scans (n bigint);
+			create function count_scans() returns trigger language plpgsql as
+				'begin insert into scans values (pg_stat_get_xact_numscans(tg_relid)); return null; end';
+			create trigger counted after insert on marts.sales execute function count_scans()`)
+		l.Expect(l.load(2, inMode(mode), rows...)).To(BeEquivalentTo(len(rows)))
+		l.Expect(l.query("select (n between 1 and 20)::text from scans")).To(ConsistOf("true"), string(mode))
+	}
+}
+
+func TestATableFromABackupIsNotRefreshedForAnOldValue(t *testing.T) {
+	l, sales := newLoader(t), inMode(warehouse.Append)
+	sales.FullRefresh = "long ago"
+	l.load(1, sales, "1")
+	l.replaceByHand("sales")
+	sales.Adopt = true
+	l.load(2, sales, "2")
+	l.Expect(l.sales()).To(Equal("2 9"))
+}

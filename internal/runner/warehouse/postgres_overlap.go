@@ -34,8 +34,28 @@ func (o overlapping) apply(ctx context.Context) (int64, error) {
 	return added - replaced, err
 }
 
+// unseen is a query for the staged rows, less one for each equal that some rows have in the window. Its order makes
+// a preview and a publication leave out the same ones.
 func (o overlapping) unseen(rows string) string {
-	return fmt.Sprintf("(%s except all select %s from %s t where %s)", o.fresh(), of("t", o.wanted), rows, o.inWindow())
+	var equal []string
+	for _, c := range o.steady(o.wanted) {
+		equal = append(equal, position(indexOf(o.wanted, c.Name)))
+	}
+	return fmt.Sprintf(`select %[1]s from (
+			select *, count(*) filter (where not staged) over equals as held,
+				count(*) filter (where staged) over (equals order by %[1]s rows unbounded preceding) as n
+			from (
+				select true, t.* from %[2]s t union all select false, %[3]s from %[4]s t where %[5]s
+			) both_sides (staged, %[1]s) window equals as (partition by %[6]s)
+		) counted where staged and n > held`,
+		positions(len(o.wanted)), o.fresh(), of("t", o.wanted), rows, o.inWindow(), list(equal))
+}
+
+// steady returns those of some columns by which a row is recognized.
+func (o overlapping) steady(columns []column) []column {
+	return slices.DeleteFunc(slices.Clone(columns), func(c column) bool {
+		return c.Name != o.Overlap.Column && slices.Contains(o.Overlap.Unsteady, c.Name)
+	})
 }
 
 func (o overlapping) inWindow() string {
@@ -45,15 +65,15 @@ func (o overlapping) inWindow() string {
 	return "t." + quote(o.Overlap.Column) + " > " + literal(o.Overlap.After)
 }
 
-// shared returns the wanted columns that the table already had.
-func (o overlapping) shared() []column {
-	return slices.DeleteFunc(slices.Clone(o.wanted), func(c column) bool {
-		return indexOf(o.existing, c.Name) < 0 || slices.Contains(o.vacant, c.Name)
-	})
+// shared returns the steady columns that the table already had.
+func (o overlapping) shared() []column { return slices.DeleteFunc(o.steady(o.wanted), o.isNew) }
+
+func (o overlapping) isNew(c column) bool {
+	return indexOf(o.existing, c.Name) < 0 || slices.Contains(o.vacant, c.Name)
 }
 
 func (o overlapping) gainsColumns() bool {
-	return len(o.shared()) > 0 && len(o.shared()) < len(o.wanted)
+	return len(o.shared()) > 0 && slices.ContainsFunc(o.wanted, o.isNew)
 }
 
 // superseded is a condition on the table's rows: one holds for each staged row that is equal in the shared columns.

@@ -10,8 +10,8 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-// relation is what has a target's name in the schema. All but Plain is from the record of owners, and is empty if
-// it has no owner.
+// relation is what has a target's name in the schema. All but Plain is from the record of owners. If it has no
+// owner, only FullRefresh may be set: a table that comes back from a backup must not be refreshed for an old value.
 type relation struct {
 	// Plain is false for a view, an index and the like, and for a table whose DELETE would reach others.
 	Plain       bool
@@ -25,8 +25,9 @@ type relation struct {
 func (p *postgres) findRelation(ctx context.Context, name string) (*relation, error) {
 	return first(ctx, p, pgx.RowToAddrOfStructByPos[relation], `
 		select c.relkind = 'p' or c.relkind = 'r' and not exists (select from pg_inherits where inhparent = c.oid),
-			coalesce(o.owner, ''), coalesce(o.mode, ''), o.keys, coalesce(o.full_refresh, ''), o.loaded_at
+			coalesce(o.owner, ''), coalesce(o.mode, ''), o.keys, coalesce(named.full_refresh, ''), o.loaded_at
 		from pg_class c left join `+p.qualify(ownersTable)+` o on o.relation = c.oid and o.name = c.relname
+			left join `+p.qualify(ownersTable)+` named on named.name = c.relname
 		where c.oid = to_regclass($1)`, p.qualify(name))
 }
 

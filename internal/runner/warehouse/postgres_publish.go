@@ -76,7 +76,7 @@ func (p *postgres) publishTable(ctx context.Context, run Run, staged Staged) (in
 	if err := l.prepareTable(ctx); err != nil {
 		return 0, err
 	}
-	rows, err := l.method().apply(ctx)
+	rows, err := l.bringIn(ctx)
 	if err != nil {
 		return 0, err
 	}
@@ -84,6 +84,21 @@ func (p *postgres) publishTable(ctx context.Context, run Run, staged Staged) (in
 		return 0, err
 	}
 	return rows, p.recordOwner(ctx, staged.Target, &run.At)
+}
+
+// bringIn keeps the server from nested loops unless the table has more rows than were staged. It would choose one for
+// a table that it knows to be empty, and scan that for each staged row while the same statement fills it.
+func (l *load) bringIn(ctx context.Context) (int64, error) {
+	err := l.exec(ctx, "select set_config('enable_nestloop', 'off', true) from pg_class "+
+		"where oid = $1::text::regclass and reltuples < $2::bigint", l.table, l.Rows)
+	if err != nil {
+		return 0, err
+	}
+	rows, err := l.method().apply(ctx)
+	if err != nil {
+		return 0, err
+	}
+	return rows, l.exec(ctx, "set local enable_nestloop to default")
 }
 
 // prepareTable leaves a table with the wanted columns, and the rows that it keeps.

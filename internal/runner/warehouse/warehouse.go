@@ -93,7 +93,11 @@ type Target struct {
 
 // Overlap says that a run has read every row in which Column is greater than After, or every row at all if After is
 // empty. Those that the table already holds are not added again.
-type Overlap struct{ Column, After string }
+type Overlap struct {
+	Column, After string
+	// Unsteady names columns in which two readings of one row may differ. Column is compared all the same.
+	Unsteady []string
+}
 
 // Staged is a target whose staging area is complete.
 type Staged struct {

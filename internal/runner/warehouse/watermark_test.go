@@ -85,3 +85,17 @@ func TestANewWatermarkColumnDoesNotDoubleTheTable(t *testing.T) {
 	l.load(2, marked, "2,20", "3,30")
 	l.Expect(l.sales()).To(Equal("1, 2,20 3,30"))
 }
+
+func TestAnOverlapRecognizesRowsWhateverTheirUnsteadyColumnsHold(t *testing.T) {
+	l, sales := newLoader(t), inMode(warehouse.Append, "at", "stamp", "n")
+	sales.Overlap = &warehouse.Overlap{Column: "at", Unsteady: []string{"at", "stamp"}}
+	l.load(1, sales, "1,7,1", "2,7,1", "2,7,")
+	sales.Overlap.After = "1"
+	l.Expect(l.load(2, sales, "2,8,1", "2,9,1", "2,8,", "2,8,2", "3,8,1")).To(BeEquivalentTo(3))
+	l.Expect(l.sales()).To(Equal("1,7,1 2,7, 2,7,1 2,8,2 2,9,1 3,8,1"))
+
+	wider := inMode(warehouse.Append, "at", "stamp", "n", "new")
+	wider.Overlap = &warehouse.Overlap{Column: "at", After: "2", Unsteady: []string{"stamp"}}
+	l.Expect(l.load(3, wider, "3,9,1,5")).To(BeZero())
+	l.Expect(l.sales()).To(HaveSuffix("2,9,1, 3,9,1,5"))
+}
