@@ -70,6 +70,21 @@ func TestACallThatTheEngineCannotMakeIsRefused(t *testing.T) {
 	}
 }
 
+func TestASQLBodyStaysWithinItsFunction(t *testing.T) {
+	for body, accepted := range map[string]bool{
+		"n); SET TimeZone = 'Asia/Tokyo'; SELECT (1": false, "n) + (1": false, "n + 1;": false, "(n": false,
+		"n /* open": false, "n || 'open": false, `"n`: false, "$$n": false, "n\x00) + (1": false,
+		`len(');' || E'\')' || $q$;)$q$) + "n" /* ; /* ) */ */ -- ;)`:         true,
+		"{'a': [n, 1_000][1:2]}.a[1] // 2 ** list_apply([n], lambda x: x)[1]": true,
+	} {
+		design := withScore(v1alpha1.EngineDuckDB, func(f *v1alpha1.Function) { f.Body.SQL = body })
+		caller := replan(t, design, nil, callers()[0]).Requirements()[0]
+		if caller.Accepted != accepted || !accepted && !strings.Contains(caller.Message, "not one expression") {
+			t.Errorf("%q: accepted is %t: %s", body, caller.Accepted, caller.Message)
+		}
+	}
+}
+
 func TestABadFunctionIsTheDesignsFault(t *testing.T) {
 	type function = v1alpha1.Function
 	for cause, change := range map[string]func(*function){

@@ -49,7 +49,7 @@ func (s *site) isSource(name string) bool { return s.catalog.Sources[name].Table
 // good one. The star must be known before admission, since other requirements may read its tables.
 func (s *site) servedSpec(e, before, merged *entry) *v1alpha1.InformationRequirementSpec {
 	switch {
-	case e.Spec.Fact == "":
+	case e.Spec.Fact == "", s.catalog.IsWarehouseTable(e.Spec.Fact):
 	case merged != nil && reflect.DeepEqual(merged.Spec, e.Spec), s.isSource(e.Spec.Fact) && s.couldRun(e):
 		return &e.Spec
 	case before != nil && before.Accepted && before.Spec.Fact != "":

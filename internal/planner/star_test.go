@@ -2,10 +2,12 @@ package planner_test
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"coal.dev/coal/api/v1alpha1"
 	"coal.dev/coal/internal/expr"
@@ -89,6 +91,38 @@ func TestAStarHasWhatItsRequirementsUse(t *testing.T) {
 		"dim_customer": "customer_key id segment country_name", "fact_orders": "customer_key id total a_gross c_d_gross",
 	}))
 	g.Expect(starOf(replan(t, starShop(), design))).To(BeEmpty())
+}
+
+func TestAMeasuresColumnHasNoNameThatAnotherRequirementMeansOtherwise(t *testing.T) {
+	for _, other := range []string{"sum(total)", "max(total * 1.21)", "sum(total / 2)"} {
+		for _, name := range []string{"a", "c"} {
+			star := starOf(replan(t, starShop(), nil,
+				measured("b", "status", "sum(total * 1.21)"), measured(name, "status", other)))
+			NewWithT(t).Expect(star["fact_orders"]).To(Equal("id status total b_gross"), other)
+		}
+	}
+}
+
+func TestARequirementThatMovesToAWarehouseTableLeavesTheStar(t *testing.T) {
+	a := measured("a", "status", "count(*)")
+	first := replan(t, starShop(), nil, a)
+	a.Spec.Fact = "warehouse.clean"
+	moved := replan(t, starShop(), first, a, shop.SQL("clean", "select status from orders"))
+	NewWithT(t).Expect(starOf(moved)).To(BeEmpty())
+}
+
+func TestALookbackOnFactsThatReferToOthersNeedsTheirKey(t *testing.T) {
+	g, design := NewWithT(t), starShop()
+	watermark := &v1alpha1.Watermark{Column: "id", Lookback: new(intstr.FromInt32(5))}
+	design.Spec.StarSchema.Facts = []v1alpha1.StarFact{{Source: "refund", Watermark: watermark}}
+	refund := &design.Spec.Sources[slices.IndexFunc(design.Spec.Sources, func(source v1alpha1.Source) bool {
+		return source.Name == "refund"
+	})]
+	g.Expect(fingerprintsOf(replan(t, design, nil))).To(HaveKey("star:fact_refund"))
+	refund.PrimaryKey = nil
+	g.Expect(planner.Plan(design, nil, nil)).Error().To(MatchError(ContainSubstring(`"refund": a lookback needs`)))
+	refund.ForeignKeys = nil
+	g.Expect(fingerprintsOf(replan(t, design, nil))).To(HaveKey("star:fact_refund"))
 }
 
 func TestAStarComputesNoMeasureThatCouldFailOrChange(t *testing.T) {

@@ -17,13 +17,13 @@ type fact struct {
 	// attributes are the columns of its body: measures, degenerate dimensions and times. Roles lead to dimensions.
 	attributes map[string]attribute
 	roles      map[string]route
-	// measures has what the requirements add up, by the name that they give it.
+	// measures has the requirements' measures, by name.
 	measures map[string][]measure
 }
 
 type measure struct {
 	requirement string
-	translate.Summed
+	translate.Measure
 }
 
 func newFact(s *schema, source *flow.Table) *fact {
@@ -101,9 +101,9 @@ func (f *fact) serve(requirement string, usage translate.Usage) {
 		role := a.route.upTo(within + 1)
 		f.refer(role).use(attribute{route{role.end(), a.route.keys[within+1:]}, a.column})
 	}
-	for _, summed := range usage.Summed {
+	for _, m := range usage.Measures {
 		if !f.isWhole() {
-			f.measures[summed.Measure] = append(f.measures[summed.Measure], measure{requirement, summed})
+			f.measures[m.Name] = append(f.measures[m.Name], measure{requirement, m})
 		}
 	}
 }
@@ -162,20 +162,26 @@ func (f *fact) table() Table {
 	}
 }
 
-// computed returns a column for each measure. A name that could mean two things starts with its requirement's.
+// computed returns a column for each measure that sums an expression. A name that could mean two things starts with
+// its requirement's.
 func (f *fact) computed(columns *layout, rows *pipeline) []output {
 	var outputs []output
 	column := func(reference translate.Reference) string { return rows.value(f.attributeOf(reference)) }
+	add := func(id, name string, m measure) {
+		if m.Summed != nil {
+			outputs = append(outputs, output{columns.place(id, name, ""), m.Summed.SQL(column)})
+		}
+	}
 	for _, namesakes := range sorted(f.measures) {
 		first := namesakes[0]
-		differs := func(m measure) bool { return m.Key != first.Key }
-		if !columns.taken[first.Measure] && !slices.ContainsFunc(namesakes, differs) {
-			outputs = append(outputs, output{columns.place("measure\x02"+first.Measure, first.Measure, ""), first.SQL(column)})
+		differs := func(m measure) bool { return !m.Summed.Same(first.Summed) }
+		if !columns.taken[first.Name] && !slices.ContainsFunc(namesakes, differs) {
+			add("measure\x02"+first.Name, first.Name, first)
 			continue
 		}
 		for _, m := range namesakes {
-			name := strings.NewReplacer("-", "_", ".", "_").Replace(m.requirement) + "_" + m.Measure
-			outputs = append(outputs, output{columns.place(m.requirement+"\x02"+m.Measure, name, ""), m.SQL(column)})
+			add("measure\x02"+m.Name+"\x02"+m.requirement,
+				strings.NewReplacer("-", "_", ".", "_").Replace(m.requirement)+"_"+m.Name, m)
 		}
 	}
 	return outputs

@@ -13,8 +13,8 @@ import (
 
 // Usage is what a cube needs of a star schema.
 type Usage struct {
-	Columns []Reference
-	Summed  []Summed
+	Columns  []Reference
+	Measures []Measure
 }
 
 // Reference is a column, with the foreign keys that lead to it from a fact.
@@ -23,14 +23,18 @@ type Reference struct {
 	Column string
 }
 
-// Summed is what a measure adds up, where that takes computing and is safe to compute on every row of the fact.
-type Summed struct {
-	Measure string
-	// Key is the same for all spellings of the expression.
-	Key string
+// Measure is one of a cube's.
+type Measure struct {
+	Name string
+	// Summed is nil unless the measure adds up what takes computing, and is safe to compute on every row of the fact.
+	Summed *Summed
+}
 
+// Summed is the expression that a measure adds up.
+type Summed struct {
 	star       *star
 	expression *pg.Node
+	value      *expr.Expr
 }
 
 // Usage lists what a cube on one of the sources reads. It leaves out whatever does not resolve, so it also serves
@@ -52,9 +56,8 @@ func (c Catalog) Usage(cube Cube) Usage {
 		})
 	}
 	for _, measure := range cube.Measures {
-		if summed, _ := catch(func() *Summed { return s.summed(measure) }); summed != nil {
-			usage.Summed = append(usage.Summed, *summed)
-		}
+		summed, _ := catch(func() *Summed { return s.summed(measure.Expression) })
+		usage.Measures = append(usage.Measures, Measure{measure.Name, summed})
 	}
 	return usage
 }
@@ -74,8 +77,8 @@ func (s *star) reference(column *pg.ColumnRef) Reference {
 	return Reference{Path: s.resolve(written), Column: written[len(written)-1]}
 }
 
-func (s *star) summed(measure Named) *Summed {
-	call := parseExpression(measure.Expression).GetFuncCall()
+func (s *star) summed(measure string) *Summed {
+	call := parseExpression(measure).GetFuncCall()
 	if builtinName(call.GetFuncname()) != "sum" || !isPlainCall(call) || len(call.GetArgs()) != 1 {
 		return nil
 	}
@@ -88,11 +91,16 @@ func (s *star) summed(measure Named) *Summed {
 	if !expr.Same(bind.value(parseExpression(deparse(argument))), value) { // The library can drop parentheses.
 		return nil
 	}
-	return &Summed{Measure: measure.Name, Key: value.Key(), star: s, expression: argument}
+	return &Summed{star: s, expression: argument, value: value}
+}
+
+// Same reports whether neither is nil, and they are spellings of one expression.
+func (s *Summed) Same(other *Summed) bool {
+	return s != nil && other != nil && expr.Same(s.value, other.value)
 }
 
 // SQL writes the expression over columns with other names.
-func (s Summed) SQL(name func(Reference) string) string {
+func (s *Summed) SQL(name func(Reference) string) string {
 	expression := proto.CloneOf(s.expression)
 	eachColumn(expression, func(column *pg.ColumnRef) {
 		column.Fields = []*pg.Node{pg.MakeStrNode(name(s.star.reference(column)))}

@@ -15,9 +15,15 @@ func NoSuchTable(table string, known []string) error {
 
 // warehouseTable reads a name as warehouse.TABLE, unless it is a source's.
 func (t *translation) warehouseTable(name string) (table string, found bool) {
-	_, declared := t.catalog.Sources[name]
-	table, qualified := strings.CutPrefix(name, "warehouse.")
-	return table, qualified && !declared
+	return strings.TrimPrefix(name, warehousePrefix), t.catalog.IsWarehouseTable(name)
+}
+
+const warehousePrefix = "warehouse."
+
+// IsWarehouseTable reports whether the name of a fact or of a flow's source stands for another requirement's table.
+func (c Catalog) IsWarehouseTable(name string) bool {
+	_, declared := c.Sources[name]
+	return strings.HasPrefix(name, warehousePrefix) && !declared
 }
 
 // published reads another requirement's table.

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	pg "github.com/pganalyze/pg_query_go/v6"
+
 	"coal.dev/coal/internal/expr"
 )
 
@@ -53,9 +55,33 @@ func (r *renderer) checkCall(f *expr.Function, args []value) {
 		r.refuse("function %s, which has no body.sql", f.Name)
 	case marker.MatchString(f.Body + "\n"):
 		r.refuse(`function %s, whose body has a line that starts with "-- coal:"`, f.Name)
+	case !isEnclosed(f.Body):
+		r.refuse("function %s, whose body.sql is not one expression: it has a semicolon, or a parenthesis, quote or "+
+			"comment without its pair", f.Name)
 	case slices.ContainsFunc(args, func(v value) bool { return isQuotient(v.typ) }):
 		r.refuse("a quotient or an average as a numeric argument of function %s; round it first", f.Name)
 	}
+}
+
+// isEnclosed reports whether a body stays between the parentheses that it is put in. One that did not could change
+// the session, or swallow the statements after it, and so the tables of requirements that never call it.
+func isEnclosed(body string) bool {
+	scanned, err := pg.Scan(body) // DuckDB has PostgreSQL's quotes and comments.
+	depth := 0
+	for _, token := range scanned.GetTokens() {
+		switch token.GetToken() {
+		case pg.Token_ASCII_40:
+			depth++
+		case pg.Token_ASCII_41:
+			depth--
+		case pg.Token_ASCII_59:
+			return false
+		}
+		if depth < 0 {
+			return false
+		}
+	}
+	return err == nil && depth == 0 && !strings.Contains(body, "\x00")
 }
 
 func (r *renderer) argumentType(typ expr.Type) string {
