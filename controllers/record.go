@@ -85,6 +85,8 @@ func (s *state) recordRequirements(run *run, outcome report.Report, requirements
 				load.Committed, load.Earlier = true, nil
 			}
 			last.Append = &load
+		} else if before := requirement.Status.LastRun; before != nil && last.Error != "" {
+			last.Append = before.Append // The change of mode may be undone.
 		}
 		requirement.Status.LastRun = last
 	}

@@ -167,7 +167,7 @@ type RequirementRun struct {
 	// +optional
 	Error string `json:"error,omitempty"`
 
-	// Append is set if the requirement appends.
+	// Append is set if the requirement appends, or did until a change of its mode failed.
 	// +optional
 	Append *AppendRun `json:"append,omitempty"`
 }

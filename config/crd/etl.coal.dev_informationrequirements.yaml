@@ -895,7 +895,8 @@ spec:
                   the table.
                 properties:
                   append:
-                    description: Append is set if the requirement appends.
+                    description: Append is set if the requirement appends, or did
+                      until a change of its mode failed.
                     properties:
                       committed:
                         description: Committed is whether a Job has reported that

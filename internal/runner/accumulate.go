@@ -40,9 +40,9 @@ func (r *run) readWatermarks(ctx context.Context, names []string) {
 
 func (r *run) readWatermark(ctx context.Context, o *outcome) error {
 	watermark := o.planned.Watermark
-	text, found, err := r.warehouse.Watermark(
+	text, err := r.warehouse.Watermark(
 		ctx, r.identity(), r.describeTable(o, o.Table), watermark.Column, watermark.Lookback)
-	if err != nil || !found {
+	if err != nil || text == "" {
 		return err
 	}
 	mark, err := watermark.Parse(text)

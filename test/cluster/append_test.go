@@ -74,7 +74,9 @@ var _ = Describe("A requirement that appends", func() {
 		}
 		patch(log, `{"spec": {"sql": "select nothing from sale"}}`)
 		await(log, "Stalled", "Refused")
-		patch(log, `{"spec": {"sql": %q}}`, bigSales)
+		patch(log, `{"spec": {"sql": %q, "target": {"mode": null}}}`, bigSales)
+		Expect(await(log, "Stalled", "RunFailed")).To(ContainSubstring("would lose"))
+		patch(log, `{"spec": {"target": {"mode": "Append"}}}`)
 		await(log, "Ready", "Published")
 		Expect(s.rows("log")).To(ConsistOf("(1)", "(3)"))
 	})

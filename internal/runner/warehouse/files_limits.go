@@ -9,8 +9,8 @@ func needsPostgres(feature string) error {
 	return errors.New(feature + " needs a PostgreSQL warehouse: files can only be replaced")
 }
 
-func (*files) Watermark(context.Context, Run, Target, string, string) (string, bool, error) {
-	return "", false, needsPostgres("a watermark")
+func (*files) Watermark(context.Context, Run, Target, string, string) (string, error) {
+	return "", needsPostgres("a watermark")
 }
 
 func (*files) StageKeys(context.Context, string) (string, error) {

@@ -34,22 +34,20 @@ func integerMark(least int64) markType {
 	return markType{"true", "numeric", fmt.Sprintf("greatest(floor(top - back), %d)::text", least)}
 }
 
-func (p *postgres) Watermark(
-	ctx context.Context, run Run, target Target, column, lookback string,
-) (value string, found bool, err error) {
+func (p *postgres) Watermark(ctx context.Context, run Run, target Target, column, lookback string) (string, error) {
 	table, err := p.findTable(ctx, target.Table)
 	if table == nil || table.admit(target, p.owner) != nil {
-		return "", false, err
+		return "", err
 	}
 	if standing, err := p.standingOf(ctx, run, target, table); err != nil || !standing.keeps {
-		return "", false, err
+		return "", err
 	}
 	kind, err := first(ctx, p, pgx.RowTo[expr.Kind], `select atttypid::regtype::text from pg_attribute
 		where attrelid = $1::text::regclass and attname = $2 and attnum > 0`, p.qualify(target.Table), column)
 	// Publish decides whether a column of any other type can become the result's.
 	typ, known := markTypes[kind]
 	if !known {
-		return "", false, err
+		return "", err
 	}
 	lookback = cmp.Or(lookback, "0")
 	negative, err := first(ctx, p, pgx.RowTo[bool], "select $1::text::"+typ.lookback+" < '0'", lookback)
@@ -57,11 +55,10 @@ func (p *postgres) Watermark(
 		err = errors.New("it is negative")
 	}
 	if err != nil {
-		return "", false, fmt.Errorf("the lookback %q: %w", lookback, err)
+		return "", fmt.Errorf("the lookback %q: %w", lookback, err)
 	}
-	value, err = first(ctx, p, pgx.RowTo[string], fmt.Sprintf(`select %s from (
+	return first(ctx, p, pgx.RowTo[string], fmt.Sprintf(`select %s from (
 			select max(v) as top, $1::text::%s as back from (select %s as v from %s) t where %s
 		) ends where top is not null`,
 		typ.start, typ.lookback, quote(column), p.qualify(target.Table), typ.finite), lookback)
-	return value, value != "", err
 }

@@ -17,9 +17,9 @@ import (
 // Warehouse is one design's hold on a warehouse for one run. While it is open, other runs of the design wait.
 type Warehouse interface {
 	// Watermark returns the greatest value of a column less the lookback, which may be empty, as ISO text in UTC,
-	// rounded down for a date or an integer. There is none if the run will keep no row that has a value there.
+	// rounded down for a date or an integer. It is empty if the run will keep no row that has a value there.
 	// The target needs no Columns.
-	Watermark(ctx context.Context, run Run, target Target, column, lookback string) (value string, found bool, err error)
+	Watermark(ctx context.Context, run Run, target Target, column, lookback string) (string, error)
 	// Stage returns an empty staging area for a target, as attempt.Attempt.Staging describes it, in place of
 	// any earlier one. It fails if the design may not write the table.
 	Stage(ctx context.Context, target Target) (string, error)

@@ -11,9 +11,7 @@ import (
 
 // watermark is empty if none is found.
 func (l loader) watermark(target warehouse.Target, column, lookback string) (string, error) {
-	value, found, err := l.session.Watermark(context.Background(), l.session.on(9).run, target, column, lookback)
-	l.Expect(found).To(Equal(value != ""))
-	return value, err
+	return l.session.Watermark(context.Background(), l.session.on(9).run, target, column, lookback)
 }
 
 func TestAWatermarkIsTheGreatestValueLessTheLookback(t *testing.T) {
