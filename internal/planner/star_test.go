@@ -2,12 +2,10 @@ package planner_test
 
 import (
 	"os"
-	"slices"
 	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
-	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"coal.dev/coal/api/v1alpha1"
 	"coal.dev/coal/internal/expr"
@@ -109,20 +107,6 @@ func TestARequirementThatMovesToAWarehouseTableLeavesTheStar(t *testing.T) {
 	a.Spec.Fact = "warehouse.clean"
 	moved := replan(t, starShop(), first, a, shop.SQL("clean", "select status from orders"))
 	NewWithT(t).Expect(starOf(moved)).To(BeEmpty())
-}
-
-func TestALookbackOnFactsThatReferToOthersNeedsTheirKey(t *testing.T) {
-	g, design := NewWithT(t), starShop()
-	watermark := &v1alpha1.Watermark{Column: "id", Lookback: new(intstr.FromInt32(5))}
-	design.Spec.StarSchema.Facts = []v1alpha1.StarFact{{Source: "refund", Watermark: watermark}}
-	refund := &design.Spec.Sources[slices.IndexFunc(design.Spec.Sources, func(source v1alpha1.Source) bool {
-		return source.Name == "refund"
-	})]
-	g.Expect(fingerprintsOf(replan(t, design, nil))).To(HaveKey("star:fact_refund"))
-	refund.PrimaryKey = nil
-	g.Expect(planner.Plan(design, nil, nil)).Error().To(MatchError(ContainSubstring(`"refund": a lookback needs`)))
-	refund.ForeignKeys = nil
-	g.Expect(fingerprintsOf(replan(t, design, nil))).To(HaveKey("star:fact_refund"))
 }
 
 func TestAStarComputesNoMeasureThatCouldFailOrChange(t *testing.T) {

@@ -61,11 +61,6 @@ func checkFact(declared v1alpha1.StarFact, source *flow.Table, listed map[string
 			return fmt.Errorf("header %q is not one of its foreign keys, %q", header, keys)
 		}
 	}
-	keyless := len(source.PrimaryKey) == 0
-	if watermark := declared.Watermark; watermark != nil && watermark.Lookback != nil && keyless && len(keys) > 0 {
-		return errors.New("a lookback needs its source to have a primary key: a fact that is read again would be " +
-			"added twice if a row that it refers to had come, changed or gone")
-	}
 	return nil
 }
 
