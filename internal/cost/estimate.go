@@ -77,7 +77,8 @@ func (s *statistics) column(id expr.ColumnID) domain {
 		}
 	}
 	if len(own) > 0 {
-		found.kept = min(found.kept, columns(s.base.column).selectivity(own))
+		// Asking the base again would double the work at each filter on the way to the source.
+		found.kept = min(found.kept, columns(func(expr.ColumnID) domain { return found }).selectivity(own))
 	}
 	return found
 }

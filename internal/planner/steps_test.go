@@ -123,13 +123,22 @@ func TestTheManualsFlowsAreAccepted(t *testing.T) {
 
 // Written out, each of these flows would double with every step. # stands for a step's number, and @ for the last.
 func TestTheLongestFlowsArePlanned(t *testing.T) {
+	site := shop.Design(v1alpha1.EngineKettle)
+	site.Spec.Search = &v1alpha1.Search{MaxStates: 5} // A few states are enough to show a blow-up.
 	for name, steps := range map[string]string{
-		"derive":    "{name: s#, derive: [{name: id, expression: 'case when id > # then id - 1 else id + 1 end'}]}",
-		"union":     "{name: s#, inputs: [s@, s@], union: {}}",
-		"join":      "{name: t#, select: [id]}, {name: s#, inputs: [s@, t#], join: {type: Full, using: [id]}}",
-		"self-join": "{name: t#, select: [id]}, {name: s#, inputs: [s@, t#], join: {using: [id]}}",
-		"check":     "{name: s#, check: {condition: id <> #, quarantine: rejected}}",
-		"route":     "{name: t#, route: [{name: r#, condition: id % # = 0}]}, {name: s#, inputs: [r#, t#], union: {}}",
+		"derive":      "{name: s#, derive: [{name: id, expression: 'case when id > # then id - 1 else id + 1 end'}]}",
+		"union":       "{name: s#, inputs: [s@, s@], union: {}}",
+		"join":        "{name: t#, select: [id]}, {name: s#, inputs: [s@, t#], join: {type: Full, using: [id]}}",
+		"self-join":   "{name: t#, select: [id]}, {name: s#, inputs: [s@, t#], join: {using: [id]}}",
+		"limit":       "{name: t#, filter: id <> #}, {name: s#, sort: {by: [id], limit: 1#}}",
+		"window":      "{name: t#, filter: id <> #}, {name: s#, window: {columns: [{name: r, expression: count(id + #)}]}}",
+		"deduplicate": "{name: t#, filter: id <> #}, {name: s#, deduplicate: {keys: [id]}}",
+		"aggregate":   "{name: t#, filter: id <> #}, {name: s#, aggregate: {groupBy: [id + 1 as id]}}",
+		"unpivot":     "{name: t#, select: [id, id as b]}, {name: s#, unpivot: {columns: [id, b], nameAs: k, valueAs: id}}",
+		"key":         "{name: t#, filter: id <> #}, {name: s#, surrogateKey: {columns: [id], as: id, lookup: keys}}",
+		"difference":  "{name: t#, filter: id < #}, {name: s#, inputs: [s@, t#], difference: {}}",
+		"check":       "{name: s#, check: {condition: id <> #, quarantine: rejected}}",
+		"route":       "{name: t#, route: [{name: r#, condition: id % # = 0}]}, {name: s#, inputs: [r#, t#], union: {}}",
 		"lookup": "{name: t#, lookup: {source: line, condition: order_id < id, columns: [number]}}, " +
 			"{name: s#, select: [number as id]}",
 	} {
@@ -138,8 +147,11 @@ func TestTheLongestFlowsArePlanned(t *testing.T) {
 			for i := 1; i <= 254/(1+strings.Count(steps, "{name: t#")); i++ {
 				all = append(all, strings.NewReplacer("#", fmt.Sprint(i), "@", fmt.Sprint(i-1)).Replace(steps))
 			}
-			design := decode(t, encode(t, plan(t, nil, ofSteps(t, "long", strings.Join(all, ", ")))))
-			if got := design.Requirements()[0]; !got.Accepted {
+			design, err := planner.Plan(site, requirements{ofSteps(t, "long", strings.Join(all, ", "))}, nil)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if got := decode(t, encode(t, design)).Requirements()[0]; !got.Accepted {
 				t.Error(got.Message)
 			}
 		})

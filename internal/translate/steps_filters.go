@@ -14,6 +14,8 @@ func (a *activity) filterRows() stream {
 
 // parted returns the rows on which a condition is true, and all the others.
 func (a *activity) parted(s stream, text string) (passing, failing stream) {
+	s = s.bounded()
+	s.forks++
 	condition := a.scope(s.relation).condition(text)
 	if condition.Volatile() {
 		var drawn []*expr.Expr

@@ -14,6 +14,9 @@ const (
 	maxInlinedSize  = 200
 	maxInlinedReads = 64
 	maxInlinedJoins = 30
+	maxInlinedForks = 32
+	// maxRepeatedReads is lower, as each repeat gives the search a near copy to compare with all the others.
+	maxRepeatedReads = 8
 )
 
 // stream is the rows that a step or a route gives.
@@ -21,6 +24,8 @@ type stream struct {
 	relation
 	// order is that of the last sort, while the steps since have kept it.
 	order []flow.Ordering
+	// forks counts the checks and routes that the rows have passed. The rows of each later one repeat all their tests.
+	forks int
 	// gone says what became of each column that the rows once had.
 	gone map[string]string
 }
@@ -45,12 +50,13 @@ func (s stream) holding(chosen func(*expr.Expr) bool, values ...*expr.Expr) (str
 
 // bounded puts a limit of all rows, which no rule passes, above a stream that has grown large.
 func (s stream) bounded() stream {
-	if s.reads <= maxInlinedReads && s.joins <= maxInlinedJoins {
+	if s.reads <= min(maxInlinedReads, len(s.op.Sources())+maxRepeatedReads) &&
+		s.joins <= maxInlinedJoins && s.forks <= maxInlinedForks {
 		return s
 	}
 	s, values := s.holding(everything, slices.Concat(s.values(), sortValues(s.order))...)
 	s.op = flow.NewLimit(flow.NewProjection(s.op, expr.Columns(values...)...), nil, 0, flow.AllRows)
-	s.reads, s.joins = 1, 0
+	s.reads, s.joins, s.forks = 1, 0, 0
 	return s
 }
 
