@@ -1,7 +1,5 @@
 package v1alpha1
 
-import "k8s.io/apimachinery/pkg/util/intstr"
-
 // Step is one activity of a flow: a name, and exactly one verb. Its expressions are PostgreSQL's.
 //
 // +kubebuilder:validation:XValidation:rule="[has(self.source), has(self.generate), has(self.filter), has(self.check), has(self.route), has(self.derive), has(self.select), has(self.drop), has(self.__function__), has(self.split), has(self.unpivot), has(self.aggregate), has(self.deduplicate), has(self.pivot), has(self.sort), has(self.window), has(self.lookup), has(self.surrogateKey), has(self.join), has(self.union), has(self.difference), has(self.load)].exists_one(given, given)",message="a step needs exactly one verb"
@@ -133,14 +131,14 @@ type Generate struct {
 	As string `json:"as"`
 
 	// From is a number, a date or timestamp such as 2024-01-01, or an expression such as current_date.
-	From *intstr.IntOrString `json:"from"`
+	From *Scalar `json:"from"`
 
 	// To is written as From is.
-	To *intstr.IntOrString `json:"to"`
+	To *Scalar `json:"to"`
 
 	// Step is a number, or an interval such as "1 month". The default is 1, or one day.
 	// +optional
-	Step *intstr.IntOrString `json:"step,omitempty"`
+	Step *Scalar `json:"step,omitempty"`
 }
 
 // Check is a condition that every row should meet.
@@ -282,7 +280,7 @@ type Pivot struct {
 	// +listType=atomic
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=1600
-	Values []intstr.IntOrString `json:"values"`
+	Values []Scalar `json:"values"`
 
 	// Measure is an expression of aggregate functions, such as sum(total).
 	Measure string `json:"measure"`

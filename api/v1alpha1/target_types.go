@@ -1,7 +1,5 @@
 package v1alpha1
 
-import "k8s.io/apimachinery/pkg/util/intstr"
-
 // TargetMode is how a run's result enters the table.
 //
 // +kubebuilder:validation:Enum=Replace;Append;Merge;History;Ephemeral
@@ -70,5 +68,5 @@ type Watermark struct {
 	// Lookback is how far behind that value to start, to catch rows that came late: an interval such as "2 hours",
 	// or a number for a column of numbers.
 	// +optional
-	Lookback *intstr.IntOrString `json:"lookback,omitempty"`
+	Lookback *Scalar `json:"lookback,omitempty"`
 }

@@ -512,13 +512,10 @@ spec:
                               minLength: 1
                               type: string
                             lookback:
-                              anyOf:
-                              - type: integer
-                              - type: string
                               description: |-
                                 Lookback is how far behind that value to start, to catch rows that came late: an interval such as "2 hours",
                                 or a number for a column of numbers.
-                              x-kubernetes-int-or-string: true
+                              x-kubernetes-preserve-unknown-fields: true
                           required:
                           - column
                           type: object

@@ -305,25 +305,16 @@ spec:
                           description: As is the column's name.
                           type: string
                         from:
-                          anyOf:
-                          - type: integer
-                          - type: string
                           description: From is a number, a date or timestamp such
                             as 2024-01-01, or an expression such as current_date.
-                          x-kubernetes-int-or-string: true
+                          x-kubernetes-preserve-unknown-fields: true
                         step:
-                          anyOf:
-                          - type: integer
-                          - type: string
                           description: Step is a number, or an interval such as "1
                             month". The default is 1, or one day.
-                          x-kubernetes-int-or-string: true
+                          x-kubernetes-preserve-unknown-fields: true
                         to:
-                          anyOf:
-                          - type: integer
-                          - type: string
                           description: To is written as From is.
-                          x-kubernetes-int-or-string: true
+                          x-kubernetes-preserve-unknown-fields: true
                       required:
                       - as
                       - from
@@ -442,10 +433,8 @@ spec:
                           description: Values are those of the column that each get
                             a new column, named after it.
                           items:
-                            anyOf:
-                            - type: integer
-                            - type: string
-                            x-kubernetes-int-or-string: true
+                            description: Scalar is a text, a number or a boolean.
+                            x-kubernetes-preserve-unknown-fields: true
                           maxItems: 1600
                           minItems: 1
                           type: array
@@ -793,13 +782,10 @@ spec:
                         minLength: 1
                         type: string
                       lookback:
-                        anyOf:
-                        - type: integer
-                        - type: string
                         description: |-
                           Lookback is how far behind that value to start, to catch rows that came late: an interval such as "2 hours",
                           or a number for a column of numbers.
-                        x-kubernetes-int-or-string: true
+                        x-kubernetes-preserve-unknown-fields: true
                     required:
                     - column
                     type: object

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"reflect"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -153,7 +154,15 @@ func decodeInto[T metav1.Object](all *[]located[T], object T, document json.RawM
 func decodeStrictly[T any](document json.RawMessage, into T) error {
 	faults, err := strictjson.UnmarshalStrict(document, into)
 	if err != nil {
-		return err
+		return withQuotingHint(err)
 	}
 	return errors.Join(faults...)
+}
+
+func withQuotingHint(err error) error {
+	mismatch, found := errors.AsType[*json.UnmarshalTypeError](err)
+	if found && mismatch.Type.Kind() == reflect.String && (mismatch.Value == "bool" || mismatch.Value == "number") {
+		return fmt.Errorf("%w (quote the value: YAML reads 1 as a number, and y, n, no or on as a boolean)", err)
+	}
+	return err
 }

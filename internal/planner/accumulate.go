@@ -45,7 +45,7 @@ func (e *entry) resolveWatermark(written translate.Loads) (*Watermark, error) {
 		watermark.Unsteady[target.Table] = e.unsteady(target)
 	}
 	if declared.Lookback != nil {
-		watermark.Lookback, err = translate.Lookback(declared.Lookback.String(), watermark.typ)
+		watermark.Lookback, err = translate.Lookback(declared.Lookback.Text, watermark.typ)
 	}
 	return watermark, err
 }

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 
-	"k8s.io/apimachinery/pkg/util/intstr"
-
 	"coal.dev/coal/api/v1alpha1"
 )
 
@@ -60,8 +58,8 @@ func (c calendar) table() Table {
 	}
 	days := v1alpha1.Step{Name: "days", Generate: &v1alpha1.Generate{
 		As:   "day",
-		From: new(intstr.FromString(fmt.Sprintf("%04d-01-01", c.years.FirstYear))),
-		To:   new(intstr.FromString(fmt.Sprintf("%04d-12-31", c.years.LastYear))),
+		From: &v1alpha1.Scalar{Text: fmt.Sprintf("%04d-01-01", c.years.FirstYear)},
+		To:   &v1alpha1.Scalar{Text: fmt.Sprintf("%04d-12-31", c.years.LastYear)},
 	}}
 	return Table{
 		Target: v1alpha1.Target{Table: c.name}, Flow: append([]v1alpha1.Step{days}, withUnknown(members, unknown)...),

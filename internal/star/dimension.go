@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/util/intstr"
-
 	"coal.dev/coal/api/v1alpha1"
 	"coal.dev/coal/internal/flow"
 )
@@ -97,7 +95,7 @@ func dimensionTarget(table, key string, mode v1alpha1.TargetMode, fullRefresh st
 
 // withUnknown ends a dimension's flow. Facts with no member refer to the unknown one, so an inner join loses none.
 func withUnknown(members, unknown []output) []v1alpha1.Step {
-	one := new(intstr.FromInt32(1))
+	one := &v1alpha1.Scalar{Text: "1", Bare: true}
 	return []v1alpha1.Step{
 		{Name: "members", Select: selection(members)},
 		{Name: "one-row", Generate: &v1alpha1.Generate{As: "one", From: one, To: one}},

@@ -91,7 +91,8 @@ func verbOf(step v1alpha1.Step) verb {
 	}
 	switch len(given) {
 	case 0:
-		panic(refusef("a step needs exactly one verb, and this has none of %s", strings.Join(known, ", ")))
+		panic(refusef("a step needs exactly one verb, and this has none of %s; with no fields, write VERB: {}",
+			strings.Join(known, ", ")))
 	case 1:
 		return found
 	default:

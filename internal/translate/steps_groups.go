@@ -29,7 +29,8 @@ func (a *activity) pivot() stream {
 	}
 	return a.grouped(spec.GroupBy, func(scope stepScope, bind binder) (columns []column) {
 		for _, value := range spec.Values {
-			name := literalText(value.String()).Value()
+			checkPivotValue(value, scope.column(spec.Column))
+			name := literalText(value.Text).Value()
 			chosen := pg.MakeAExprNode(pg.A_Expr_Kind_AEXPR_OP, []*pg.Node{pg.MakeStrNode("=")},
 				reference(scope.path(spec.Column)...), pg.MakeAConstStrNode(name, 0), 0)
 			measure := v1alpha1.NamedExpression{Name: name, Expression: spec.Measure}
@@ -37,6 +38,13 @@ func (a *activity) pivot() stream {
 		}
 		return columns
 	})
+}
+
+// checkPivotValue refuses for a column of text what YAML may have changed: it reads NO as false, and 010 as 8.
+func checkPivotValue(value v1alpha1.Scalar, of column) {
+	if value.Bare && of.value.Type().IsText() {
+		panic(refusef("column %q is text, and YAML has read one of the values as %s; quote it", of.name, value.Text))
+	}
 }
 
 // restrict makes an aggregate function see only the rows that meet a condition.

@@ -34,7 +34,7 @@ func (a *activity) window() stream {
 	checkDefinitions(spec.Columns)
 	own := sorting{order: scope.order(spec.OrderBy)}
 	for _, text := range spec.PartitionBy {
-		own.partition = append(own.partition, scope.binder().value(scope.expression(text)))
+		own.partition = append(own.partition, scope.binder().value(scope.nameOrExpression(text)))
 	}
 	bind := scope.binder()
 	bind.windows = query{translation: a.translation}.newWindows(nil)

@@ -24,7 +24,7 @@ func (s stepScope) binder() binder {
 		found.checkReadable()
 		return found
 	}
-	return binder{translation: s.translation, find: find, place: "a " + s.verb.name + " step"}
+	return binder{translation: s.translation, find: find, place: "this " + s.verb.name + " step"}
 }
 
 // index finds the one column that a reference names. Its qualifier is any step, route or source that the column came
@@ -182,12 +182,26 @@ func (s stepScope) order(texts []string) []flow.Ordering {
 	return s.binder().orderBy(clause)
 }
 
-// expression parses a field that is an expression, or a column's name as it stands.
-func (s stepScope) expression(text string) *pg.Node {
+// nameOrExpression parses a field that is a column's name as it stands, or else an expression.
+func (s stepScope) nameOrExpression(text string) *pg.Node {
 	if s.isName(text) {
 		return reference(text)
 	}
 	return parseExpression(text)
+}
+
+// expression parses a field that is an expression first of all: 1 is a number, even after a pivot has made a column of
+// that name.
+func (s stepScope) expression(text string) *pg.Node {
+	node, err := catch(func() *pg.Node {
+		node := parseExpression(text)
+		eachColumn(node, func(column *pg.ColumnRef) { s.index(names(column.GetFields())) })
+		return node
+	})
+	if err == nil && node.GetColumnRef() == nil {
+		return node
+	}
+	return s.nameOrExpression(text)
 }
 
 func reference(path ...string) *pg.Node {

@@ -1,14 +1,14 @@
 package translate
 
 import (
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/intstr"
-
+	"coal.dev/coal/api/v1alpha1"
 	"coal.dev/coal/internal/expr"
 )
 
@@ -34,8 +34,8 @@ func (a *activity) generateRows() stream {
 	spec := a.Generate
 	a.needs("as, from and to", spec.As != "" && spec.From != nil && spec.To != nil)
 	ends := []operand{
-		within("from", func() operand { return a.bound(spec.From.String()) }),
-		within("to", func() operand { return a.bound(spec.To.String()) }),
+		within("from", func() operand { return a.bound(spec.From.Text) }),
+		within("to", func() operand { return a.bound(spec.To.Text) }),
 	}
 	dates := ends[0].typ().Kind == expr.Date && ends[1].typ().Kind == expr.Date
 	for i, end := range ends {
@@ -77,12 +77,12 @@ func (a *activity) bound(text string) operand {
 }
 
 // stride reads the step of a series. Between times a bare number counts days.
-func (a *activity) stride(step *intstr.IntOrString, of expr.Type) operand {
-	text := intstr.ValueOrDefault(step, intstr.FromInt32(1)).String()
+func (a *activity) stride(step *v1alpha1.Scalar, of expr.Type) operand {
+	text := cmp.Or(step, &v1alpha1.Scalar{Text: "1"}).Text
 	if !of.IsTemporal() {
 		return within("step", func() operand { return a.scope(relation{}).binder().operand(parseExpression(text)) })
 	}
-	if _, err := strconv.Atoi(strings.TrimSpace(text)); err == nil {
+	if _, err := strconv.ParseFloat(strings.TrimSpace(text), 64); err == nil {
 		text += " days"
 	}
 	return operand{interval: a.intervalOf(typed(expr.String(text)), nil)}

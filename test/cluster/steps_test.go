@@ -9,6 +9,8 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"sigs.k8s.io/yaml"
+
+	"coal.dev/coal/api/v1alpha1"
 )
 
 var _ = Describe("The API server, given a flow", func() {
@@ -31,6 +33,16 @@ var _ = Describe("The API server, given a flow", func() {
 		written, err := json.Marshal(steps)
 		Expect(err).NotTo(HaveOccurred())
 		Expect(admitFlow(string(written))).To(MatchJSON(written))
+	})
+
+	It("stores no value that the operator cannot read", func() {
+		for _, value := range []string{"3000000000", "0.25", "true", `"a"`, "[1]", `{"a":1}`} {
+			stored, err := admitFlow("[{name: a, generate: {as: i, from: 1, to: " + value + "}}]")
+			Expect(err).NotTo(HaveOccurred())
+			var steps []v1alpha1.Step
+			Expect(json.Unmarshal([]byte(stored), &steps)).To(Succeed())
+			Expect(json.Marshal(steps[0].Generate.To)).To(MatchJSON(value))
+		}
 	})
 
 	It("can afford to validate the longest one", func() {

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"testing"
 
-	"k8s.io/apimachinery/pkg/util/intstr"
-
 	"coal.dev/coal/api/v1alpha1"
 	"coal.dev/coal/test/shop"
 )
@@ -48,7 +46,8 @@ func TestHundredsOfColumnsArePivotedAndUnpivoted(t *testing.T) {
 	pivot := &v1alpha1.Pivot{Column: "id", Measure: "sum(cost)"}
 	unpivot := &v1alpha1.Unpivot{NameAs: "id", ValueAs: "cost"}
 	for id := 257; id > 0; id-- {
-		pivot.Values, unpivot.Columns = append(pivot.Values, intstr.FromInt(id)), append(unpivot.Columns, fmt.Sprint(id))
+		pivot.Values = append(pivot.Values, v1alpha1.Scalar{Text: fmt.Sprint(id)})
+		unpivot.Columns = append(unpivot.Columns, fmt.Sprint(id))
 	}
 	cases := []testCase{{
 		Name: "there-and-back", Rows: "select id::text, cost from product",

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/intstr"
-
 	"coal.dev/coal/api/v1alpha1"
 )
 
@@ -164,7 +162,7 @@ func (v variation) join(p *pipeline, s stream) stream {
 
 func (v variation) generate(p *pipeline, s stream) stream {
 	last := 1 + v.number("last", 3)
-	generate := &v1alpha1.Generate{As: "v", From: new(intstr.FromInt(0)), To: new(intstr.FromInt(last))}
+	generate := &v1alpha1.Generate{As: "v", From: &v1alpha1.Scalar{Text: "0"}, To: &v1alpha1.Scalar{Text: fmt.Sprint(last)}}
 	series := p.add(v1alpha1.Step{Generate: generate}, "")
 	join, replaced := &v1alpha1.Join{}, map[string]string{"b": "v"}
 	join.Condition = v.fill(bare, "v ~ a")
@@ -193,7 +191,7 @@ func (v variation) pivot(p *pipeline, s stream, items []string, grouping string)
 	pivot := &v1alpha1.Pivot{GroupBy: items, Column: "a", Measure: v.pick("measure", "count(*)", "sum(n)", "max(s)")}
 	list := slices.Clone(items)
 	for value := range 1 + v.number("values", 3) {
-		pivot.Values = append(pivot.Values, intstr.FromInt(value))
+		pivot.Values = append(pivot.Values, v1alpha1.Scalar{Text: fmt.Sprint(value)})
 		list = append(list, fmt.Sprintf(`%s filter (where a = %d) as "%[2]d"`, pivot.Measure, value))
 	}
 	return p.add(v1alpha1.Step{Pivot: pivot}, "select "+strings.Join(list, ", ")+grouping, s)

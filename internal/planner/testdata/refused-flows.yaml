@@ -71,6 +71,14 @@
   refused: 'step 1 has no name'
 
 # One verb.
+- flow: [{name: read, source: orders}, {name: a, pivot: {column: ship_to, values: [ES, NO], measure: count(*)}}]
+  refused: 'step "a": column "ship_to" is text, and YAML has read one of the values as false; quote it'
+- flow: [{name: read, source: orders}, {name: a, pivot: {column: reference, values: [010], measure: count(*)}}]
+  refused: 'one of the values as 8'
+- flow: [{name: read, source: orders}, {name: a, pivot: {column: items, values: [1, null], measure: count(*)}}]
+  refused: 'step "a": column "null": invalid input syntax for type integer'
+- flow: [{name: a, generate: {as: i, from: {at: 1}, to: [2]}}]
+  refused: 'step "a": from: '
 - flow: [{name: a, generate: {as: d, from: 1, to: 2, step: 0}}]
   refused: 'cannot be zero'
 - flow: [{name: read, source: orders}, {name: a, sort: {by: ['1']}}]
@@ -84,7 +92,7 @@
 - flow: [{name: read, source: orders}, {name: a, sort: {by: [id limit 1]}}]
   refused: 'step "a": "id limit 1" is not one item of an ORDER BY'
 - flow: [{name: read, source: orders}, {name: a, filter: id in (select 1)}]
-  refused: 'step "a": a subquery in a filter step is not supported'
+  refused: 'step "a": a subquery in this filter step is not supported'
 - flow: [{name: read, source: orders}, {name: a, aggregate: {}}]
   refused: 'step "a": aggregate needs groupBy or measures'
 - flow: [{name: read, source: orders}, {name: a, check: {quarantine: q}}]
@@ -104,7 +112,7 @@
 - flow: [{name: read, source: orders}, {name: a, aggregate: {measures: [{name: m, expression: total}]}}]
   refused: 'step "a": column "m": column "total" must be grouped by'
 - flow: [{name: read, source: orders}, {name: a, derive: [{name: s, expression: sum(id)}]}]
-  refused: 'step "a": column "s": aggregate function sum is not allowed in a derive step'
+  refused: 'step "a": column "s": aggregate function sum is not allowed in this derive step'
 - flow: [{name: read, source: orders}, {name: a, filter: totl > 0}]
   refused: 'step "a": column "totl" does not exist in read; did you mean "total"?'
 - flow: [{name: read, source: orders}, {name: a, deduplicate: {orderBy: [id]}}]

@@ -177,8 +177,11 @@
   flow: [{name: hours, generate: {as: at, from: "2024-01-01T00:00+02", to: "2024-01-01T03:00Z", step: 1 hour}}]
   rows: select generate_series(timestamptz '2024-01-01 00:00+02', '2024-01-01 03:00+00', '1 hour') as at
 - name: fractions
-  flow: [{name: count, generate: {as: share, from: 0, to: 1, step: "0.25"}}]
+  flow: [{name: count, generate: {as: share, from: 0, to: 1, step: 0.25}}]
   rows: select generate_series(0, 1, 0.25) as share
+- name: large-numbers
+  flow: [{name: count, generate: {as: id, from: 3000000000, to: 3000000009}}]
+  rows: select generate_series(3000000000, 3000000009) as id
 
 # One row from many.
 - name: grouped
@@ -237,6 +240,16 @@
     - {name: year, derive: [{name: year, expression: extract(year from joined)}]}
     - {name: wide, pivot: {column: year, values: [2019, 2031], measure: sum(id)}}
   rows: select sum(id) as "2019", null::bigint as "2031" from customer where joined < '2020-01-01'
+- name: named-like-constants
+  flow:
+    - {name: read, source: customer}
+    - {name: wide, pivot: {groupBy: [id % 2 as "1"], column: vip, values: [true, false], measure: count(*)}}
+    - {name: dashed, derive: [{name: no-vip, expression: '"false"'}]}
+    - {name: more, derive: [{name: one, expression: "1"}, {name: flag, expression: "true"}, {name: same, expression: no-vip}]}
+  rows: |
+    select *, "false" as "no-vip", 1 as one, true as flag, "false" as same
+    from (select id % 2 as "1", count(*) filter (where vip) as "true", count(*) filter (where not vip) as "false"
+          from customer group by 1) wide
 
 # Many rows from many.
 - name: dearest
