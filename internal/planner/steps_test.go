@@ -138,6 +138,7 @@ func TestTheLongestFlowsArePlanned(t *testing.T) {
 		"key":         "{name: t#, filter: id <> #}, {name: s#, surrogateKey: {columns: [id], as: id, lookup: keys}}",
 		"difference":  "{name: t#, filter: id < #}, {name: s#, inputs: [s@, t#], difference: {}}",
 		"check":       "{name: s#, check: {condition: id <> #, quarantine: rejected}}",
+		"quarantines": "{name: s#, check: {condition: id <> #, quarantine: q#}}",
 		"route":       "{name: t#, route: [{name: r#, condition: id % # = 0}]}, {name: s#, inputs: [r#, t#], union: {}}",
 		"lookup": "{name: t#, lookup: {source: line, condition: order_id < id, columns: [number]}}, " +
 			"{name: s#, select: [number as id]}",
