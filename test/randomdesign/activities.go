@@ -162,7 +162,9 @@ func (v variation) join(p *pipeline, s stream) stream {
 
 func (v variation) generate(p *pipeline, s stream) stream {
 	last := 1 + v.number("last", 3)
-	generate := &v1alpha1.Generate{As: "v", From: &v1alpha1.Scalar{Text: "0"}, To: &v1alpha1.Scalar{Text: fmt.Sprint(last)}}
+	generate := &v1alpha1.Generate{
+		As: "v", From: &v1alpha1.Scalar{Text: "0"}, To: &v1alpha1.Scalar{Text: fmt.Sprint(last)},
+	}
 	series := p.add(v1alpha1.Step{Generate: generate}, "")
 	join, replaced := &v1alpha1.Join{}, map[string]string{"b": "v"}
 	join.Condition = v.fill(bare, "v ~ a")
