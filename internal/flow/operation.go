@@ -176,3 +176,24 @@ func Expressions(op Operation) []*expr.Expr {
 		return nil
 	}
 }
+
+// ExpressionsFor returns what an operation of one input evaluates to generate some columns.
+func ExpressionsFor(op Operation, generated ColumnSet) []*expr.Expr {
+	switch op := op.(type) {
+	case *Filter:
+		return op.Predicates
+	case *Function:
+		return op.Wanted(generated)
+	case *Aggregate:
+		return op.ExprsFor(generated)
+	case *Window:
+		return op.ExprsFor(op.Wanted(generated))
+	case *Series:
+		return []*expr.Expr{op.Length}
+	case *SurrogateKey:
+		if generated.Has(op.Generated()) {
+			return []*expr.Expr{op.Key}
+		}
+	}
+	return nil
+}

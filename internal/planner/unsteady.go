@@ -61,7 +61,7 @@ func (t tracer) trace(op flow.Operation, column expr.ColumnID) bool {
 			}
 		}
 	}
-	return slices.ContainsFunc(definitionOf(op, wanted), isComputedAnew)
+	return slices.ContainsFunc(flow.ExpressionsFor(op, wanted), isComputedAnew)
 }
 
 func (t tracer) variesUpstream(result *flow.Result, column string) bool {
@@ -75,19 +75,6 @@ func (t tracer) variesUpstream(result *flow.Result, column string) bool {
 		}
 	}
 	return false
-}
-
-func definitionOf(op flow.Operation, generated flow.ColumnSet) []*expr.Expr {
-	switch op := op.(type) {
-	case *flow.Function:
-		return op.Wanted(generated)
-	case *flow.Aggregate:
-		return op.ExprsFor(generated)
-	case *flow.Window:
-		return op.ExprsFor(op.Wanted(generated))
-	default:
-		return flow.Expressions(op)
-	}
 }
 
 func isComputedAnew(e *expr.Expr) (found bool) {

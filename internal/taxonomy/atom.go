@@ -57,30 +57,9 @@ func nucleusOf(op flow.Operation, output Schema) Particle {
 		column, _ := op.Inputs()[0].Column(id) // If it is missing, the atom's check says so.
 		nucleus.Functionality[id] = column.Type.Kind
 	}
-	maps.Copy(nucleus.Functionality, FunctionalityOf(expressionsOf(op, generated)...))
+	maps.Copy(nucleus.Functionality, FunctionalityOf(flow.ExpressionsFor(op, generated)...))
 	nucleus.ProjectedOut = nucleus.Functionality.except(handedOn)
 	return nucleus
-}
-
-// expressionsOf returns what an operation evaluates to generate some columns. They say which domains it expects.
-func expressionsOf(op flow.Operation, generated flow.ColumnSet) []*expr.Expr {
-	switch op := op.(type) {
-	case *flow.Filter:
-		return op.Predicates
-	case *flow.Function:
-		return op.Wanted(generated)
-	case *flow.Aggregate:
-		return op.ExprsFor(generated)
-	case *flow.Window:
-		return op.ExprsFor(op.Wanted(generated))
-	case *flow.Series:
-		return []*expr.Expr{op.Length}
-	case *flow.SurrogateKey:
-		if generated.Has(op.Generated()) {
-			return []*expr.Expr{op.Key}
-		}
-	}
-	return nil
 }
 
 // schemaOf returns those of some columns that an operation has.

@@ -176,7 +176,7 @@ func TestASwapKeepsTheRowsAndIsRefusedAsTheRulesTestSays(t *testing.T) {
 		source, want, certain := l.rows()
 		for at := 1; at < len(whole.Chain); at++ {
 			upper := l.graph.Node(flow.ID(whole.Chain[at].Name)).Op
-			exprs := expressionsOf(upper, flow.ColumnSet{}.Add(upper.Schema().IDs()...))
+			exprs := flow.ExpressionsFor(upper, flow.ColumnSet{}.Add(upper.Schema().IDs()...))
 			swapped, refusal := Swap(whole, at)
 			l.Expect(refusal == nil).To(Equal(Across(upper.Inputs()[0]).Admits(exprs...)), "%s", flowtest.Print(upper))
 			switch {
