@@ -50,7 +50,7 @@ func (s *state) decide(due time.Time) (work, bool) {
 	for i := range s.requirements {
 		if requirement := &s.requirements[i]; outlooks[requirement.Name].loads {
 			next.Loads[requirement.UID] = s.fingerprint(requirement)
-			if s.revision.requirements[requirement.Name].Appends {
+			if s.revision.requirements[requirement.Name].Appends() {
 				next.Appends[requirement.UID] = s.nextAppend(requirement, next)
 			}
 		}

@@ -100,7 +100,7 @@ func (r Requirement) ModeOf(table string) v1alpha1.TargetMode {
 	switch {
 	case !slices.Contains(r.SideTables, table):
 		return r.Target.Mode
-	case r.Watermark == nil && r.Appends, r.Watermark != nil && slices.Contains(r.Watermark.SideTables, table):
+	case r.Watermark == nil && r.Appends(), r.Watermark != nil && slices.Contains(r.Watermark.SideTables, table):
 		return v1alpha1.ModeAppend
 	default:
 		return v1alpha1.ModeReplace

@@ -4,21 +4,15 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"coal.dev/coal/api/v1alpha1"
 	"coal.dev/coal/internal/flow"
+	"coal.dev/coal/internal/translate"
 )
-
-const maxTableBytes = 63
-
-func isTableName(name string) bool {
-	return name != "" && len(name) <= maxTableBytes && !strings.ContainsAny(name, ".\x00")
-}
 
 // check repeats the CRD's validation, which manifests given to the CLI have not been through.
 func (s *site) check(e *entry) error {
-	spec, table := e.Spec, e.wantedTable()
+	spec, badName := e.Spec, translate.CheckTableName(e.wantedTable())
 	forms := slices.DeleteFunc([]int{len(spec.SQL), len(spec.Fact), len(spec.Flow)}, func(n int) bool { return n == 0 })
 	switch {
 	case spec.DesignRef.Name != s.spec.Name:
@@ -29,8 +23,8 @@ func (s *site) check(e *entry) error {
 		return errors.New("measures, dimensions and filters need a fact")
 	case !slices.Contains([]int32{0, 1, 3, 5}, spec.Redundancy):
 		return fmt.Errorf("redundancy %d is not 1, 3 or 5", spec.Redundancy)
-	case !isTableName(table):
-		return fmt.Errorf("table name %q must have from 1 to %d bytes, and no dot; set target.table", table, maxTableBytes)
+	case badName != nil:
+		return fmt.Errorf("%w; set target.table", badName)
 	default:
 		return s.checkMode(e)
 	}
@@ -40,11 +34,11 @@ func (s *site) checkMode(e *entry) error {
 	target := e.Target
 	keyed := target.Mode == v1alpha1.ModeMerge || target.Mode == v1alpha1.ModeHistory
 	switch {
-	case e.Accumulates() && !keyed && !e.Appends:
+	case e.Accumulates() && !keyed && !e.Appends():
 		return fmt.Errorf("target mode %q is not one of Replace, Append, Merge, History and Ephemeral", target.Mode)
 	case keyed != (len(target.Keys) > 0):
 		return errors.New("the modes Merge and History need keys, and no other mode takes them")
-	case target.Watermark != nil && !e.Appends && target.Mode != v1alpha1.ModeMerge:
+	case target.Watermark != nil && !e.Appends() && target.Mode != v1alpha1.ModeMerge:
 		return errors.New("a watermark needs the mode Append or Merge")
 	case e.Accumulates() && s.warehouse().Postgres == nil:
 		return fmt.Errorf("target mode %s needs a warehouse in PostgreSQL: one of files offers only Replace", target.Mode)

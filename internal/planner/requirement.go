@@ -43,8 +43,6 @@ type Requirement struct {
 	// spec asks for other rows.
 	Fingerprint    string `json:"-"`
 	OwnFingerprint string `json:"-"`
-	// Appends is set if a run that is repeated adds the same rows again.
-	Appends bool `json:"-"`
 	// Ephemeral is set if it is accepted and has no table: Table is then only the name that others read it by.
 	Ephemeral bool `json:"-"`
 	// Reads names the requirements whose tables it reads, and Connections those of its sources. Both are sorted, and
@@ -57,6 +55,9 @@ func (r Requirement) loads() bool { return r.Accepted && !r.Ephemeral }
 
 // Tables returns Table, then the SideTables.
 func (r Requirement) Tables() []string { return append([]string{r.Table}, r.SideTables...) }
+
+// Appends reports whether a run that is repeated adds the same rows again.
+func (r Requirement) Appends() bool { return r.Target.Mode == v1alpha1.ModeAppend }
 
 // Accumulates reports whether the table holds more than the latest run's result.
 func (r Requirement) Accumulates() bool {
@@ -102,7 +103,7 @@ type entry struct {
 func newEntry(name string, spec *v1alpha1.InformationRequirementSpec) *entry {
 	e := &entry{Requirement: Requirement{Name: name}, Spec: *spec.DeepCopy(), stored: map[string]*flow.Table{}}
 	e.Spec.Target.Mode = cmp.Or(e.Spec.Target.Mode, v1alpha1.ModeReplace)
-	e.Target, e.Appends = e.Spec.Target, e.Spec.Target.Mode == v1alpha1.ModeAppend
+	e.Target = e.Spec.Target
 	return e
 }
 

@@ -76,8 +76,8 @@ func (g *stepGraph) declare(a *activity, mainTable string) {
 }
 
 func checkTableName(table string) {
-	if table == "" || len(table) > maxNameBytes || strings.ContainsAny(table, ".\x00") {
-		panic(refusef("table name %q must have from 1 to %d bytes, and no dot", table, maxNameBytes))
+	if err := CheckTableName(table); err != nil {
+		panic(refusef("%v", err))
 	}
 }
 

@@ -26,6 +26,14 @@ func (c Catalog) IsWarehouseTable(name string) bool {
 	return strings.HasPrefix(name, warehousePrefix) && !declared
 }
 
+// CheckTableName returns an error for a name that no table of the warehouse may have.
+func CheckTableName(table string) error {
+	if table == "" || len(table) > maxNameBytes || strings.ContainsAny(table, ".\x00") {
+		return fmt.Errorf("table name %q must have from 1 to %d bytes, and no dot", table, maxNameBytes)
+	}
+	return nil
+}
+
 // published reads another requirement's table.
 func (t *translation) published(table string) relation {
 	result := t.result(table)
